@@ -1,0 +1,34 @@
+"""Names for the kinds of array that the library passes around."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = Any  # A scipy.sparse CSR array. scipy ships no types.
+
+
+def normalised(rows: Array) -> Floats:
+    """Each row divided by its sum. A row of zeros stays zero."""
+    result: Floats = rows / np.maximum(rows.sum(axis=-1, keepdims=True), np.float32(1e-30))
+    return result
+
+
+def largest(values: Array, count: int) -> Ints:
+    """Positions of the largest values, best first."""
+    candidates = np.arange(len(values))
+    if len(values) > count:
+        candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+
+
+def positions(ordered: Ints, wanted: Ints) -> Ints:
+    """Where each wanted value stands in an ascending array, or -1."""
+    if not len(ordered):
+        return np.full(np.shape(wanted), -1)
+    found = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
+    return np.where(ordered[found] == wanted, found, -1)

@@ -1,0 +1,31 @@
+"""Cells as the user typed them: 1.10 in a JSON file stays 1.10, and stays a number."""
+
+import json
+from typing import Any
+
+
+class Number(str):
+    """A JSON number in its own spelling."""
+
+    __slots__ = ()
+
+
+from_json = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number).decode
+_plain_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def to_json(value: Any) -> str:
+    if isinstance(value, Number):
+        return str(value)
+    if isinstance(value, dict):
+        members = [f"{_plain_json(key)}: {to_json(item)}" for key, item in value.items()]
+        return "{" + ", ".join(members) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(to_json, value)) + "]"
+    return _plain_json(value)
+
+
+def as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return str(value) if isinstance(value, str) else to_json(value)

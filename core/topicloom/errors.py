@@ -1,0 +1,12 @@
+"""The one error that users see."""
+
+from collections.abc import Collection
+
+
+class TopicloomError(Exception):
+    """A failure that the user can cause. Its message names the cause and the cure."""
+
+
+def require_choice(kind: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise TopicloomError(f"There is no {kind} “{value}”. Choose from: {', '.join(choices)}.")

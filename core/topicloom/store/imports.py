@@ -1,0 +1,114 @@
+"""Imports: written hidden in short batches, published with one commit, swept away if never shown."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
+
+from topicloom.errors import TopicloomError
+from topicloom.jobs import Job
+from topicloom.records import Roles
+from topicloom.store.database import Store
+from topicloom.text.scripts import spaced_out
+
+_BATCH_ROWS = 1500
+_BATCH_CHARACTERS = 300_000
+
+
+@dataclass(frozen=True)
+class Import:
+    id: int
+    source: str
+    columns: list[str]
+    roles: Roles
+
+
+class NewText(NamedTuple):
+    id: str
+    digest: int
+    text: str
+    cells: str
+
+
+def visible(store: Store) -> list[Import]:
+    with store.read() as db:
+        rows = db.execute(
+            "SELECT id, source, columns, text_column, id_column, tag_column, date_column"
+            " FROM imports WHERE visible ORDER BY id"
+        ).fetchall()
+    return [Import(id, source, json.loads(names), Roles(*roles)) for id, source, names, *roles in rows]
+
+
+def column_names(store: Store) -> list[str]:
+    return list(dict.fromkeys(name for each in visible(store) for name in each.columns))
+
+
+def stage(
+    store: Store, source: str, columns: list[str], roles: Roles, texts: Sequence[NewText], job: Job
+) -> int:
+    with store.write() as db:
+        [(import_id,)] = db.execute(
+            "INSERT INTO imports (source, columns, text_column, id_column, tag_column, date_column)"
+            " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+            (source, json.dumps(columns), *astuple(roles)),
+        )
+    store.own_imports.add(import_id)
+    done = 0
+    while done < len(texts):
+        job.progress("Storing texts", done / len(texts))
+        batch, size = [], 0
+        while done < len(texts) and len(batch) < _BATCH_ROWS and size < _BATCH_CHARACTERS:
+            batch.append((*texts[done], spaced_out(texts[done].text)))
+            size += len(texts[done].text) + len(texts[done].cells)
+            done += 1
+        _write_batch(store, import_id, batch)
+    return int(import_id)
+
+
+def _write_batch(store: Store, import_id: int, batch: list[tuple[str, int, str, str, str]]) -> None:
+    # One statement for all rows: each call into SQLite has to win back the interpreter lock.
+    values = "VALUES " + ", ".join(["(?, ?, ?, ?, ?)"] * len(batch))
+    with store.write() as db:
+        [(last,)] = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'texts'")
+        db.conn.execute(
+            f"INSERT INTO texts SELECT column1, {import_id}, column2, column3, column4, column5"
+            f" FROM ({values})",
+            [cell for n, row in enumerate(batch, last + 1) for cell in (n, *row[:4])],
+        )
+        db.conn.execute(
+            "INSERT INTO search (rowid, text) VALUES " + ", ".join(["(?, ?)"] * len(batch)),
+            [cell for n, row in enumerate(batch, last + 1) for cell in (n, row[4])],
+        )
+    store.give_way()
+
+
+def publish(store: Store, staged: list[int], checked_against: list[int], undo_label: str) -> None:
+    with store.write(undo_label) as db:
+        if [each.id for each in visible(store)] != checked_against:
+            raise TopicloomError(
+                "The project's texts changed during this import, so nothing was added. "
+                "Import the file again."
+            )
+        for import_id in staged:
+            db.execute("UPDATE imports SET visible = 1 WHERE id = ?", [import_id])
+
+
+def sweep(store: Store) -> None:
+    """Delete cancelled and undone imports. Another program's may be under way, so give it a day."""
+    with store.read() as db:
+        hidden = db.execute(
+            "SELECT id, created < datetime('now', '-1 day') FROM imports WHERE NOT visible"
+        ).fetchall()
+    for import_id, abandoned in hidden:
+        if abandoned or import_id in store.own_imports:
+            with store.write() as db:
+                db.conn.create_function("spaced_out", 1, spaced_out)
+                db.execute(
+                    "INSERT INTO search (search, rowid, text)"
+                    " SELECT 'delete', number, spaced_out(text) FROM texts WHERE import_id = ?",
+                    [import_id],
+                )
+                # Until the index is merged, it still holds the deleted words.
+                db.execute("INSERT INTO search (search) VALUES ('optimize')")
+                db.execute("DELETE FROM texts WHERE import_id = ?", [import_id])
+                db.execute("DELETE FROM imports WHERE id = ?", [import_id])

@@ -1,0 +1,125 @@
+"""The tables of a project file, and the migrations that bring an older file up to date."""
+
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from topicloom.errors import TopicloomError
+
+APPLICATION_ID = int.from_bytes(b"TpLm")
+
+# AUTOINCREMENT keeps a key from being reused, so that undo can always put its row back.
+_VERSION_1 = """
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source TEXT NOT NULL,
+    columns TEXT NOT NULL,
+    text_column TEXT NOT NULL,
+    id_column TEXT,
+    tag_column TEXT,
+    date_column TEXT,
+    visible INTEGER NOT NULL DEFAULT 0,
+    created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE TABLE texts (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    import_id INTEGER NOT NULL REFERENCES imports,
+    id TEXT NOT NULL,
+    digest INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    cells TEXT NOT NULL
+);
+CREATE INDEX texts_by_import ON texts (import_id);
+CREATE INDEX texts_by_id ON texts (id);
+CREATE VIEW visible_texts AS
+    SELECT texts.*, text_column, tag_column, date_column
+    FROM texts CROSS JOIN imports ON imports.id = import_id WHERE visible;
+CREATE VIRTUAL TABLE search USING fts5 (
+    text, content='', columnsize=0,
+    tokenize="unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
+CREATE TABLE answers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    a INTEGER NOT NULL REFERENCES texts,
+    b INTEGER NOT NULL REFERENCES texts CHECK (a != b),
+    annotator TEXT NOT NULL,
+    same_votes INTEGER NOT NULL CHECK (same_votes >= 0),
+    different_votes INTEGER NOT NULL CHECK (different_votes >= 0),
+    time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+);
+CREATE UNIQUE INDEX one_answer_each ON answers (min(a, b), max(a, b), annotator);
+CREATE INDEX answers_by_a ON answers (a);
+CREATE INDEX answers_by_b ON answers (b);
+CREATE TRIGGER answered_texts_stay BEFORE UPDATE OF visible ON imports
+WHEN NOT new.visible AND EXISTS (
+    SELECT 1 FROM answers JOIN texts ON number IN (a, b) WHERE import_id = new.id
+) BEGIN
+    SELECT RAISE(ABORT, 'someone has answered pairs of these texts');
+END;
+CREATE TABLE stop_words (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    word TEXT NOT NULL UNIQUE,
+    ignored INTEGER NOT NULL
+);
+CREATE TABLE fits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    model TEXT NOT NULL,
+    settings TEXT NOT NULL,
+    seed INTEGER NOT NULL,
+    visible INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    fit_id INTEGER NOT NULL REFERENCES fits ON DELETE CASCADE,
+    parent_id INTEGER REFERENCES runs ON DELETE SET NULL,
+    last_import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    revision TEXT NOT NULL,
+    version TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    ready INTEGER NOT NULL DEFAULT 0,
+    kept INTEGER NOT NULL DEFAULT 0,
+    created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE TABLE arrays (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    part INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (run_id, name, part)
+);
+CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+"""
+
+# Script n takes a file from version n to n + 1. Once released, a script never changes.
+MIGRATIONS = [_VERSION_1]
+
+
+def not_a_project(path: Path) -> TopicloomError:
+    return TopicloomError(
+        f"{path} is not a Topicloom project, so it was left as it is. Choose a .topicloom file, "
+        "or import this file into a new project."
+    )
+
+
+def pending_migrations(db: Database, path: Path) -> list[str]:
+    """What the file still needs. It only reads, and refuses a file that is not ours to change."""
+    application, version, objects = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or version or objects):
+        raise not_a_project(path)
+    if version > len(MIGRATIONS):
+        raise TopicloomError(
+            f"{path} was saved by a newer Topicloom (format {version}; this one reads up to "
+            f"{len(MIGRATIONS)}), so it was left as it is. Update Topicloom to open it."
+        )
+    return MIGRATIONS[version:]
+
+
+def migrate(db: Database, path: Path) -> None:
+    """Run inside one write transaction, so that a failure leaves the file as it was."""
+    for script in pending_migrations(db, path):
+        db.executescript(script)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
