@@ -1,0 +1,1 @@
+"""Topic models. They take and return arrays; `operations` joins them to a project."""

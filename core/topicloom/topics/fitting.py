@@ -1,0 +1,34 @@
+"""What every topic model takes and returns. Texts are rows, and topics are columns."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from topicloom.arrays import Array, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What people have said."""
+
+    # A row per answered pair, oldest first: text, text, votes for same, votes for different.
+    votes: Ints = field(default_factory=lambda: np.zeros((0, 4), np.int64))
+    # A row per steered text: text, topic, and 1 where a person moved this very text there.
+    # The others stand for a merge or a split, and hold their surroundings in the topic.
+    anchors: Ints = field(default_factory=lambda: np.zeros((0, 3), np.int64))
+
+
+@dataclass(frozen=True)
+class Start:
+    """The run that a fit goes on from."""
+
+    proportions: Floats  # Zeros for a text that the run did not have.
+    state: dict[str, Array]  # Empty once the texts or words have changed, or topics were steered.
+
+
+@dataclass(frozen=True)
+class Fitted:
+    proportions: Floats
+    state: dict[str, Array]
+    doubts: Floats | None = None  # For each row of votes, the probability that it is wrong.
+    unsettled: float | None = None  # The share of texts that more answers could still move.
