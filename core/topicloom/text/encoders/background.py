@@ -1,0 +1,30 @@
+"""Calls that cannot be interrupted, run so that the job which waits for them can be."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def start(call: Callable[[], Result], daemon: bool = False) -> Future[Result]:
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=daemon).start()
+    return future
+
+
+def wait_for(future: Future[Result], meanwhile: Callable[[], None]) -> Result:
+    """Call `meanwhile` ten times a second and once at the end. It may raise to stop waiting."""
+    while True:
+        done = wait([future], 0.1).done
+        meanwhile()
+        if done:
+            return future.result()
