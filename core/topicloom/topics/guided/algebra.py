@@ -1,0 +1,58 @@
+"""Small pieces of linear algebra that the other modules share."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from topicloom.arrays import Array, Floats, Ints, Sparse
+
+# Called with the share of a step that is done. It raises if the job was cancelled.
+Report: TypeAlias = Callable[[float], None]
+
+
+def part_of(report: Report, start: float, end: float) -> Report:
+    return lambda done: report(start + (end - start) * done)
+
+
+def blocks(count: int, report: Report, size: int = 4096) -> Iterator[slice]:
+    """Slices that cover the rows, with a report before each."""
+    for start in range(0, count, size):
+        report(start / count)
+        yield slice(start, min(start + size, count))
+
+
+def dots(first: Array, second: Array) -> Floats:
+    result: Floats = np.einsum("...d,...d->...", first, second)
+    return result
+
+
+def unit(rows: Array) -> Floats:
+    """Each row at length 1, as float32. A row of zeros stays zero."""
+    rows = np.asarray(rows, np.float32)
+    result: Floats = rows / np.maximum(np.sqrt(dots(rows, rows)), np.float32(1e-12))[..., None]
+    return result
+
+
+def leading_axes(scatter: Array, count: int) -> Floats:
+    """A symmetric matrix's eigenvectors as columns, those with the largest values first."""
+    return np.ascontiguousarray(np.linalg.eigh(scatter)[1][:, ::-1][:, :count], np.float32)
+
+
+def sample_of(count: int, most: int, rng: np.random.Generator) -> Ints:
+    return np.sort(rng.permutation(count)[:most])
+
+
+def summing(groups: Ints, count: int) -> Sparse:
+    """The matrix that sums rows by group."""
+    rows = len(groups)
+    return sparse.csr_array(
+        (np.ones(rows, np.float32), (groups, np.arange(rows))), shape=(count, rows)
+    )
+
+
+def averaging(weights: Sparse) -> Sparse:
+    """The same matrix with each row scaled to sum to 1."""
+    scale = 1 / np.maximum(weights.sum(axis=1), 1e-12)
+    return sparse.csr_array(sparse.diags_array(scale) @ weights, dtype=np.float32)

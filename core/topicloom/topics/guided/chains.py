@@ -1,0 +1,199 @@
+"""Samples of each neighbourhood's topic, given the data and what people have said."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from topicloom.arrays import Array, Floats, Ints
+from topicloom.topics.fitting import Evidence
+from topicloom.topics.guided.algebra import Report, summing, unit
+from topicloom.topics.guided.clustering import spread_out, without_empty_groups
+from topicloom.topics.guided.sampler import sweep
+from topicloom.topics.guided.space import Neighbourhoods
+
+# Chains trust the neighbour graph to different degrees, so they disagree where the data allow.
+_GRAPH_WEIGHTS = (0.0, 7.5, 20.0, 40.0)
+_GROUPINGS = 6
+CHAINS = _GROUPINGS * len(_GRAPH_WEIGHTS)
+_TIGHTNESS = 9.0
+_RESOLUTION = 0.05
+_SAME, _DIFFERENT = 5.0, 3.5
+_MOVED, _HELD = 5.0, 12.0
+_WHITENING = 100.0
+_SWEEPS, _FINE_SWEEPS = 30, 3
+_HOT, _WARM, _GENTLE, _COLD, _FINE = 6.0, 3.0, 1.2, 1.0, 0.4
+_GROUPS = 200
+_SIZE_POWER = 1.0
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What an earlier run believed of each neighbourhood."""
+
+    shares: Floats  # The number of columns may differ from that of the new topics.
+    chains: Ints | None  # Without them, the topics in `shares` are kept as they are.
+
+
+@dataclass(frozen=True)
+class _Problem:
+    weights: Floats
+    gram: Floats
+    links: Floats
+    answers: Floats
+    field: Floats
+
+    def grouped(self, groups: Ints) -> "_Problem":
+        total = summing(groups, groups.max() + 1)
+        squares = (self.gram, self.links, self.answers)
+        gram, links, answers = (np.ascontiguousarray(total @ (total @ m).T) for m in squares)
+        field = np.ascontiguousarray((total @ self.field.T).T)
+        return _Problem(total @ self.weights, gram, links, answers, field)
+
+    def couplings(self) -> list[Floats]:
+        return [self.answers + np.float32(weight) * self.links for weight in _GRAPH_WEIGHTS]
+
+    def sweep(
+        self,
+        labels: Ints,
+        coupling: Floats,
+        unevenness: float,
+        heat: Array,
+        rng: np.random.Generator,
+    ) -> None:
+        draws = rng.random((len(heat), len(labels)), np.float32)
+        constants = np.float32(_TIGHTNESS), np.float32(unevenness)
+        sweep(labels, self.weights, self.gram, coupling, self.field, *constants, heat, draws)
+
+
+def leaning(votes: Ints) -> Floats:
+    """From 1 for a plain "same" to -1 for a plain "different"."""
+    return (votes[:, 2] - votes[:, 3]) / np.maximum(votes[:, 2] + votes[:, 3], 5)
+
+
+def sample(
+    hoods: Neighbourhoods,
+    topics: int,
+    evidence: Evidence,
+    unevenness: float,
+    guess: Guess | None,
+    rng: np.random.Generator,
+    report: Report,
+) -> Ints:
+    """A row of topics per chain, all numbered alike and like the guess."""
+    total = min(max(_GROUPS, 3 * topics), len(hoods))
+    weights = hoods.sizes**_SIZE_POWER
+    weights = weights * np.float32(total / weights.sum())
+    centres = _whitened(hoods.centres, weights, guess, len(evidence.votes))
+    similarity = centres @ centres.T
+    degrees = hoods.links.sum(axis=1)
+    chance = np.outer(degrees, degrees) * np.float32(1 + _RESOLUTION * topics)
+    fine = _Problem(
+        weights,
+        similarity * np.outer(weights, weights),
+        (hoods.links - chance) * np.float32(total),
+        _answer_coupling(hoods, evidence.votes),
+        _anchor_field(hoods, topics, evidence.anchors),
+    )
+    fine_couplings = fine.couplings()
+    affinity = fine.field.T * np.float32(1 / _HELD)
+    if guess:
+        kept = min(topics, guess.shares.shape[1])
+        affinity[:, :kept] += guess.shares[:, :kept] * weights[:, None]
+
+    chains: list[Ints] = []
+    for _ in range(_GROUPINGS):
+        # Groups move further than single neighbourhoods can, and new ones move differently.
+        groups = _grouping(similarity, weights, total, rng)
+        coarse = fine.grouped(groups)
+        for coupling, fine_coupling in zip(coarse.couplings(), fine_couplings, strict=True):
+            report(len(chains) / CHAINS)
+            labels, hottest = _first_labels(groups, topics, guess, len(chains), rng)
+            heat = np.geomspace(hottest, _COLD, _SWEEPS)
+            coarse.sweep(labels, coupling, unevenness, heat, rng)
+            labels = labels[groups]
+            if guess or len(evidence.anchors):
+                labels = _renumbered(labels, affinity)
+            fine.sweep(labels, fine_coupling, unevenness, np.full(_FINE_SWEEPS, _FINE), rng)
+            chains.append(labels)
+    return _aligned(np.array(chains), weights, affinity)
+
+
+def shares_of(chains: Ints, topics: int) -> Floats:
+    """For each neighbourhood, the share of chains that put it in each topic."""
+    count, hoods = chains.shape
+    tally = np.bincount((np.arange(hoods) * topics + chains).ravel(), minlength=hoods * topics)
+    return (tally.reshape(hoods, topics) / count).astype(np.float32)
+
+
+def _whitened(centres: Floats, weights: Floats, guess: Guess | None, answers: int) -> Floats:
+    """Shrink the directions in which topics vary inside, the more as answers vouch for them."""
+    if guess is None or not answers:
+        return centres
+    parts = guess.shares * weights[:, None]
+    sums = parts.T @ centres
+    within = (centres.T * parts.sum(axis=1)) @ centres - (
+        sums.T / (parts.sum(axis=0) + 1e-6)
+    ) @ sums
+    values, vectors = np.linalg.eigh(within / weights.sum())
+    strength = _WHITENING * min(answers / 300, 1)
+    whitened = centres @ (vectors / np.sqrt(1 + strength * np.maximum(values, 0)))
+    return unit(whitened - weights @ whitened / weights.sum())
+
+
+def _answer_coupling(hoods: Neighbourhoods, votes: Ints) -> Floats:
+    coupling = np.zeros((len(hoods), len(hoods)), np.float32)
+    lean = leaning(votes)
+    ends = hoods.membership[votes[:, 0]], hoods.membership[votes[:, 1]]
+    np.add.at(coupling, ends, lean * np.where(lean > 0, _SAME, _DIFFERENT))
+    return coupling + coupling.T
+
+
+def _anchor_field(hoods: Neighbourhoods, topics: int, anchors: Ints) -> Floats:
+    field = np.zeros((topics, len(hoods)), np.float32)
+    if len(anchors):
+        where = anchors[:, 1], hoods.membership[anchors[:, 0]]
+        np.add.at(field, where, np.where(anchors[:, 2], _MOVED, _HELD))
+        field += field @ hoods.links / np.maximum(hoods.links.sum(axis=0), 1e-9)
+    return field
+
+
+def _grouping(similarity: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+    if count == len(weights):
+        return np.arange(count)
+    groups = similarity[spread_out(similarity, count, rng)].argmax(axis=0)
+    members = summing(groups, count) * weights
+    products = members.tocsr() @ similarity
+    norms = np.bincount(groups, weights * products[groups, np.arange(len(groups))], count)
+    groups = (products / np.sqrt(np.maximum(norms, 1e-9))[:, None]).argmax(axis=0)
+    return without_empty_groups(groups, count)
+
+
+def _first_labels(
+    groups: Ints, topics: int, guess: Guess | None, chain: int, rng: np.random.Generator
+) -> tuple[Ints, float]:
+    """Where a chain starts, and how hot."""
+    count = groups.max() + 1
+    if guess is None:
+        return rng.permutation(count) % topics, _HOT
+    earlier = guess.shares.argmax(axis=1) if guess.chains is None else guess.chains[chain]
+    labels = np.empty(count, np.int64)
+    labels[groups] = earlier
+    dropped = labels >= topics
+    labels[dropped] = rng.integers(topics, size=dropped.sum())
+    return without_empty_groups(labels, topics), _GENTLE if guess.chains is None else _WARM
+
+
+def _renumbered(labels: Ints, affinity: Floats) -> Ints:
+    """The same division, numbered to collect the most of each neighbourhood's affinity."""
+    numbers: Ints = linear_sum_assignment(summing(labels, affinity.shape[1]) @ affinity, True)[1]
+    return numbers[labels]
+
+
+def _aligned(chains: Ints, weights: Floats, affinity: Floats) -> Ints:
+    topics = affinity.shape[1]
+    consensus = chains if affinity.any() else chains[1:2]
+    for _ in range(2):
+        target = shares_of(consensus, topics) * weights[:, None] + affinity * np.float32(0.25)
+        consensus = np.array([_renumbered(labels, target) for labels in chains])
+    return consensus
