@@ -1,0 +1,1 @@
+"""The Gibbs sampler that LDA and cLDA share."""
