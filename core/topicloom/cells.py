@@ -10,6 +10,8 @@ class Number(str):
     __slots__ = ()
 
 
+ABSENT: Any = object()  # The cell of a column that a row does not have.
+
 from_json = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number).decode
 _plain_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -26,6 +28,6 @@ def to_json(value: Any) -> str:
 
 
 def as_text(value: Any) -> str:
-    if value is None:
+    if value is None or value is ABSENT:
         return ""
     return str(value) if isinstance(value, str) else to_json(value)

@@ -7,6 +7,10 @@ class TopicloomError(Exception):
     """A failure that the user can cause. Its message names the cause and the cure."""
 
 
+class AmbiguousDates(TopicloomError):
+    """Nothing in a column says whether the day or the month comes first."""
+
+
 def require_choice(kind: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise TopicloomError(f"There is no {kind} “{value}”. Choose from: {', '.join(choices)}.")

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from topicloom.wording import duration
+
 
 class Cancelled(Exception):
     """The job stopped because it was asked to. It changed nothing."""
@@ -16,6 +18,10 @@ class Progress:
     stage: str
     fraction: float | None = None
     seconds_left: float | None = None
+
+    @property
+    def time_left(self) -> str:
+        return "" if self.seconds_left is None else f"{duration(self.seconds_left)} left"
 
 
 class Job:

@@ -4,6 +4,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 VOTES = 5
+EXPORTS = ("texts", "topics", "pairs", "checks")
+PERIODS = ("day", "week", "month", "quarter", "year")
+FORMATS = {
+    "table": "A table (CSV or TSV)",
+    "header": "A table, first row is the header",
+    "no-header": "A table with no header",
+    "jsonl": "JSON Lines",
+    "lines": "One text per line",
+}
+STRATEGIES = {
+    "informative": "Most informative",
+    "variance": "Least certain texts",
+    "tag": "Sharing a tag or keyword",
+    "uniform": "At random",
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +33,14 @@ class Text:
 class Pair:
     a: Text
     b: Text
+
+
+@dataclass(frozen=True)
+class Check(Pair):
+    """A pair drawn to check quality."""
+
+    chance: float  # Of drawing this pair.
+    population: int  # How many texts it was drawn from.
 
 
 @dataclass(frozen=True)
@@ -50,6 +73,21 @@ class Roles:
     date: str | None = None
 
 
+@dataclass(frozen=True)
+class Preview:
+    columns: list[str]
+    rows: list[list[str]]  # The first few.
+    total: int
+    roles: Roles
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Exported:
+    rows: int
+    note: str = ""
+
+
 @dataclass
 class ImportReport:
     added: int = 0
@@ -58,6 +96,13 @@ class ImportReport:
 
     def skip(self, place: str, reason: str) -> None:
         self.skipped.setdefault(reason, []).append(place)
+
+    def include(self, other: "ImportReport", source: str | None) -> None:
+        self.added += other.added
+        self.notes += [f"{source}: {note}" if source else note for note in other.notes]
+        for reason, places in other.skipped.items():
+            for place in places:
+                self.skip(f"{place} of {source}" if source else place, reason)
 
     def details(self) -> list[str]:
         lines = []

@@ -12,7 +12,7 @@ _SAME_PAIR = "min(a, b) = min(:a, :b) AND max(a, b) = max(:a, :b) AND annotator 
 
 
 def put(store: Store, answers: Iterable[tuple[int, int, str, int, int]], undo_label: str) -> None:
-    """Store (text, text, annotator, same votes, different votes), over that person's earlier one."""
+    """Store (text, text, annotator, same votes, different votes), over any earlier answer."""
     with store.write(undo_label) as db:
         for a, b, annotator, same, different in answers:
             row = {"a": a, "b": b, "annotator": annotator, "same": same, "different": different}
@@ -33,6 +33,17 @@ def remove(store: Store, a: int, b: int, annotator: str) -> None:
         db.execute(
             f"DELETE FROM answers WHERE {_SAME_PAIR}", {"a": a, "b": b, "annotator": annotator}
         )
+
+
+def exists(store: Store, a: int, b: int, annotator: str) -> bool:
+    """Whether this person has answered or skipped the pair, or anyone has in a quality check."""
+    with store.read() as db:
+        rows = db.execute(
+            f"SELECT 1 FROM answers WHERE {_SAME_PAIR}"
+            " UNION ALL SELECT 1 FROM checks WHERE a = min(:a, :b) AND b = max(:a, :b)",
+            {"a": a, "b": b, "annotator": annotator},
+        )
+        return bool(rows.fetchall())
 
 
 def listed(store: Store, annotator: str | None = None) -> list[Answer]:

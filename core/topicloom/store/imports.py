@@ -1,8 +1,11 @@
-"""Imports: written hidden in short batches, published with one commit, swept away if never shown."""
+"""Imports: written hidden in short batches, published with one commit, swept if never shown."""
 
+import hashlib
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from topicloom.errors import TopicloomError
@@ -36,27 +39,41 @@ def visible(store: Store) -> list[Import]:
             "SELECT id, source, columns, text_column, id_column, tag_column, date_column"
             " FROM imports WHERE visible ORDER BY id"
         ).fetchall()
-    return [Import(id, source, json.loads(names), Roles(*roles)) for id, source, names, *roles in rows]
+    return [
+        Import(id, source, json.loads(names), Roles(*roles)) for id, source, names, *roles in rows
+    ]
 
 
 def column_names(store: Store) -> list[str]:
     return list(dict.fromkeys(name for each in visible(store) for name in each.columns))
 
 
+def _digest(source: Path) -> str:
+    # Enough to know the file again, without putting the user's folders in a file that is shared.
+    return hashlib.blake2b(os.fsencode(source.resolve()), digest_size=8).hexdigest()
+
+
+def is_source(store: Store, path: Path) -> bool:
+    with store.read() as db:
+        query = "SELECT 1 FROM imports WHERE visible AND source_digest = ?"
+        return path.exists() and bool(db.execute(query, [_digest(path)]).fetchall())
+
+
 def stage(
-    store: Store, source: str, columns: list[str], roles: Roles, texts: Sequence[NewText], job: Job
+    store: Store, source: Path, columns: list[str], roles: Roles, texts: Sequence[NewText], job: Job
 ) -> int:
     with store.write() as db:
         [(import_id,)] = db.execute(
-            "INSERT INTO imports (source, columns, text_column, id_column, tag_column, date_column)"
-            " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-            (source, json.dumps(columns), *astuple(roles)),
+            "INSERT INTO imports (source, source_digest, columns, text_column, id_column,"
+            " tag_column, date_column) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            (source.name, _digest(source), json.dumps(columns), *astuple(roles)),
         )
     store.own_imports.add(import_id)
     done = 0
     while done < len(texts):
         job.progress("Storing texts", done / len(texts))
-        batch, size = [], 0
+        batch: list[tuple[str, int, str, str, str]] = []
+        size = 0
         while done < len(texts) and len(batch) < _BATCH_ROWS and size < _BATCH_CHARACTERS:
             batch.append((*texts[done], spaced_out(texts[done].text)))
             size += len(texts[done].text) + len(texts[done].cells)
@@ -69,7 +86,9 @@ def _write_batch(store: Store, import_id: int, batch: list[tuple[str, int, str, 
     # One statement for all rows: each call into SQLite has to win back the interpreter lock.
     values = "VALUES " + ", ".join(["(?, ?, ?, ?, ?)"] * len(batch))
     with store.write() as db:
-        [(last,)] = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'texts'")
+        [(last,)] = db.execute(
+            "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'texts'"
+        )
         db.conn.execute(
             f"INSERT INTO texts SELECT column1, {import_id}, column2, column3, column4, column5"
             f" FROM ({values})",

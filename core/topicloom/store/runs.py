@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -23,9 +23,9 @@ class Record:
     model: str
     settings: dict[str, Any]
     seed: int
-    revision: str  # A digest of the texts, stop words and answers that went in.
-    last_import: int
-    summary: dict[str, Any]
+    revision: str = ""  # A digest of the texts, stop words and answers that went in.
+    last_import: int = 0
+    summary: dict[str, Any] = field(default_factory=dict)
     version: str = __version__
     fit_id: int | None = None  # None starts a new fit.
     parent_id: int | None = None
@@ -69,9 +69,12 @@ def load(store: Store, run_id: int) -> tuple[Record, dict[str, Array]]:
             raise Replaced
         files.setdefault(name, []).append(found[0][0])
     model, settings, seed, revision, last_import, summary, *rest = rows[0]
-    record = Record(model, json.loads(settings), seed, revision, last_import, json.loads(summary), *rest)
+    record = Record(
+        model, json.loads(settings), seed, revision, last_import, json.loads(summary), *rest
+    )
     return record, {
-        name: np.load(io.BytesIO(b"".join(data)), allow_pickle=False) for name, data in files.items()
+        name: np.load(io.BytesIO(b"".join(data)), allow_pickle=False)
+        for name, data in files.items()
     }
 
 

@@ -13,6 +13,7 @@ _VERSION_1 = """
 CREATE TABLE imports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source TEXT NOT NULL,
+    source_digest TEXT NOT NULL,
     columns TEXT NOT NULL,
     text_column TEXT NOT NULL,
     id_column TEXT,
@@ -52,7 +53,9 @@ CREATE INDEX answers_by_a ON answers (a);
 CREATE INDEX answers_by_b ON answers (b);
 CREATE TRIGGER answered_texts_stay BEFORE UPDATE OF visible ON imports
 WHEN NOT new.visible AND EXISTS (
-    SELECT 1 FROM answers JOIN texts ON number IN (a, b) WHERE import_id = new.id
+    SELECT 1 FROM (SELECT a, b FROM answers UNION ALL SELECT a, b FROM checks
+                   UNION ALL SELECT text, text FROM anchors)
+    JOIN texts ON number IN (a, b) WHERE import_id = new.id
 ) BEGIN
     SELECT RAISE(ABORT, 'someone has answered pairs of these texts');
 END;
@@ -86,6 +89,30 @@ CREATE TABLE arrays (
     part INTEGER NOT NULL,
     data BLOB NOT NULL,
     PRIMARY KEY (run_id, name, part)
+);
+CREATE TABLE topic_names (topic INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE anchors (
+    text INTEGER PRIMARY KEY REFERENCES texts,
+    topic INTEGER NOT NULL,
+    moved INTEGER NOT NULL
+);
+CREATE TABLE checks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    a INTEGER NOT NULL REFERENCES texts,
+    b INTEGER NOT NULL REFERENCES texts CHECK (a < b),
+    annotator TEXT NOT NULL,
+    same INTEGER,
+    chance REAL NOT NULL,
+    population INTEGER NOT NULL,
+    time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+    UNIQUE (a, b)
+);
+CREATE INDEX checks_by_b ON checks (b);
+CREATE TABLE embeddings (
+    encoder TEXT NOT NULL,
+    last_import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    digests BLOB NOT NULL,
+    vectors BLOB NOT NULL
 );
 CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 """

@@ -63,8 +63,8 @@ def everything(store: Store) -> Iterator[Text]:
     return (_text(*row) for row in _scan(store, _WHOLE))
 
 
-def contents(store: Store) -> Iterator[tuple[int, str]]:
-    return _scan(store, "number, text")
+def contents(store: Store) -> Iterator[tuple[int, str, int]]:
+    return _scan(store, "number, text, import_id")
 
 
 def identities(store: Store) -> Iterator[tuple[int, str, int, int]]:

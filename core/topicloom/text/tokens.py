@@ -8,7 +8,9 @@ from icu4py.breakers import WordBreaker
 from topicloom.text.scripts import UNSPACED
 
 _ADDRESS = re.compile(r"https?://[!-~]*|www\.[!-~]+|[a-z0-9._+-]{1,64}@[a-z0-9-]+\.[a-z0-9.-]+")
-_CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|un|[ad]ll|[dn]ell|dall|sull)'(?=\w\w)|'(?:s|ve|ll|re|d|m)$")
+_CLITIC = re.compile(
+    r"^(?:[cdjlmnst]|qu|un|[ad]ll|[dn]ell|dall|sull)'(?=\w\w)|'(?:s|ve|ll|re|d|m)$"
+)
 # Names whose symbols are all that tells them from a letter: C#, C++.
 _SYMBOL_NAME = re.compile(r"(?<!\w)([a-z](?:#|\+\+))(?!\w)")
 

@@ -1,0 +1,28 @@
+"""The `topicloom` command. Nothing heavy loads until a command runs."""
+
+from typing import Any
+
+import click
+
+from topicloom.cli import files, pairs, topics
+from topicloom.cli.console import printable
+from topicloom.errors import TopicloomError
+from topicloom.version import __version__
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TopicloomError as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*files.COMMANDS, *topics.COMMANDS, *pairs.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="topicloom")
+def main() -> None:
+    """Find out what a pile of text is about. Start with import, then fit."""

@@ -1,0 +1,82 @@
+"""What the commands share: the open project, progress and tables."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from topicloom.jobs import Job, Progress
+from topicloom.records import FORMATS
+
+if TYPE_CHECKING:
+    from topicloom.project import Project
+
+FILE = click.Path(path_type=Path, readable=False)
+project_argument = click.argument("path", metavar="PROJECT", type=FILE)
+format_option = click.option(
+    "--format", type=click.Choice(list(FORMATS)), help="How to read the file. Guessed if left out."
+)
+output_option = click.option(
+    "-o", "--output", type=FILE, required=True, help="A .csv, .tsv or .jsonl file to write."
+)
+
+
+def printable(text: str) -> str:
+    """Users' text must not drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def say(*lines: str) -> None:
+    for line in filter(None, lines):
+        click.echo(printable(line))
+
+
+@contextmanager
+def opened(path: Path, create: bool = False) -> Iterator[tuple["Project", Job]]:
+    from topicloom.project import Project
+
+    with Project(path, create) as project, _progress() as job:
+        yield project, job
+
+
+@contextmanager
+def _progress() -> Iterator[Job]:
+    if not sys.stderr.isatty():
+        yield Job()
+        return
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[left]}"),
+        console=console.Console(stderr=True),
+        transient=True,
+    ) as bar:
+        task = bar.add_task("", total=1, left="")
+
+        def show(state: Progress) -> None:
+            stage = printable(state.stage)
+            bar.update(task, description=stage, completed=state.fraction or 0, left=state.time_left)
+
+        yield Job(show)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A heading that starts with ">" is a column of numbers."""
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for name in columns:
+        table.add_column(
+            printable(name.lstrip(">")), justify="right" if name[:1] == ">" else "left"
+        )
+    for row in rows:
+        table.add_row(*map(printable, row))
+    width = None if sys.stdout.isatty() else 10_000
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)

@@ -1,0 +1,66 @@
+"""Commands that read and write files."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from topicloom.cli.console import FILE, format_option, opened, output_option, project_argument, say
+from topicloom.errors import TopicloomError
+from topicloom.records import EXPORTS
+from topicloom.wording import counted
+
+
+@click.command("import")
+@project_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
+@click.option("--kind", type=click.Choice(["texts", "pairs"]), default="texts", show_default=True)
+@click.option("--text", metavar="COL", help="The column of texts. Guessed if left out.")
+@click.option("--id", metavar="COL", help='The column of ids, or "" to number the texts.')
+@click.option("--tag", metavar="COL", help="The column of tags, for choosing pairs.")
+@click.option("--date", metavar="COL", help="The column of dates.")
+@format_option
+def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> None:
+    """Add texts, or answers to pairs. Creates the project if it is missing."""
+    with opened(path, create=kind == "texts") as (project, job):
+        try:
+            report = project.import_file(*files, kind=kind, job=job, **choices)
+        except TopicloomError:
+            project.discard_if_new()
+            raise
+        roles = project.roles[-1] if kind == "texts" and report.added else None
+    say(f"Added {counted(report.added, 'text' if kind == 'texts' else 'answer')}.")
+    if roles and len(files) == 1:
+        say(
+            "Columns: "
+            + ", ".join(f"{r} “{name}”" for r, name in vars(roles).items() if name)
+            + "."
+        )
+    say(*report.details())
+
+
+@click.command()
+@project_argument
+@click.argument("table", type=click.Choice(EXPORTS))
+@click.argument("file", type=FILE)
+def export(path: Path, table: str, file: Path) -> None:
+    """Write a table to a .csv, .tsv or .jsonl file."""
+    with opened(path) as (project, job):
+        exported = project.export(table, file, job)
+    say(f"Wrote {counted(exported.rows, 'row')} to {file}.", exported.note)
+
+
+@click.command()
+@project_argument
+@click.argument("file", type=FILE)
+@output_option
+@click.option("--text", metavar="COL", help="The column of texts. Guessed if left out.")
+@format_option
+def predict(path: Path, file: Path, output: Path, text: str | None, format: str | None) -> None:
+    """Give topics to new texts, without adding them to the project."""
+    with opened(path) as (project, job):
+        exported = project.predict_file(file, output, text, format, job)
+    say(f"Wrote {counted(exported.rows, 'row')} to {output}.", exported.note)
+
+
+COMMANDS = [import_, export, predict]

@@ -1,0 +1,168 @@
+"""Commands that find, show and steer topics."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from topicloom.cli.console import opened, print_table, project_argument, say
+from topicloom.errors import TopicloomError
+from topicloom.records import PERIODS
+from topicloom.topics.settings import DEFAULT_MODEL, MODELS, SEED
+from topicloom.wording import counted, percent
+
+if TYPE_CHECKING:
+    from topicloom.project import Project
+    from topicloom.topics.run import Run
+
+
+def _model_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = {option.name: option for m in MODELS.values() for option in m.settings.options()}
+    for option in reversed([*options.values(), SEED]):
+        models = [name for name, m in MODELS.items() if option in m.settings.options()]
+        notes = [", ".join(models)] if 0 < len(models) < len(MODELS) else []
+        notes += [f"default: {option.default}"] if option.default is not None else []
+        text = option.help + (f"  [{'; '.join(notes)}]" if notes else "")
+        command = click.option(f"--{option.name}", type=option.kind, help=text)(command)
+    return command
+
+
+def _print_topics(run: "Run") -> None:
+    print_table(
+        [">Topic", "Name", ">Texts", ">Share", "Words"],
+        (
+            [str(t.id), t.name, f"{t.size:,}", percent(t.share), ", ".join(t.words[:8])]
+            for t in run.topics
+        ),
+    )
+    if run.unread:
+        say(f"No topic for {counted(run.unread, 'text')} with nothing to read.")
+
+
+def _run_of(project: "Project") -> "Run":
+    run = project.run
+    if run is None:
+        raise TopicloomError("This project has no topics yet. Run “topicloom fit” first.")
+    return run
+
+
+@click.command()
+@project_argument
+@click.option("--model", type=click.Choice(list(MODELS)), help=f"[default: {DEFAULT_MODEL}]")
+@_model_options
+def fit(path: Path, model: str | None, **options: Any) -> None:
+    """Find topics. With no options, bring the current ones up to date."""
+    given = {name: value for name, value in options.items() if value is not None}
+    with opened(path) as (project, job):
+        if model or given or project.run is None:
+            run = project.fit(model or DEFAULT_MODEL, job=job, **given)
+        else:
+            run = project.refit(job)
+    _print_topics(run)
+
+
+@click.command()
+@project_argument
+def topics(path: Path) -> None:
+    """List the topics."""
+    with opened(path) as (project, _):
+        run, behind = _run_of(project), project.needs_refit
+    _print_topics(run)
+    if behind:
+        say("Texts, stop words or answers have changed since. Run “topicloom fit” to catch up.")
+
+
+@click.command()
+@project_argument
+@click.option("--by", metavar="COL", help="A column of groups. Left out, shares are over time.")
+@click.option("--date", metavar="COL", help="The column of dates, if not the imported one.")
+@click.option("--period", type=click.Choice(PERIODS), help="Picked from the dates if left out.")
+@click.option("--day-first/--month-first", default=None, help="How to read 01/02/2026.")
+def shares(
+    path: Path, by: str | None, date: str | None, period: str | None, day_first: bool | None
+) -> None:
+    """Show each topic's share by group or over time."""
+    with opened(path) as (project, job):
+        run = _run_of(project)
+        found = (
+            project.shares_by(by, job)
+            if by
+            else project.shares_over_time(date, period, day_first, job)
+        )
+    print_table(
+        [found.period or by or "", ">Texts", *(f">{topic.name}" for topic in run.topics)],
+        (
+            [label, f"{counts.sum():,}", *map(percent, row)]
+            for label, counts, row in zip(found.labels, found.counts, found.shares, strict=True)
+        ),
+    )
+    if found.left_out:
+        say(f"Left out: {counted(found.left_out, 'text')} with no readable date.")
+
+
+@click.command()
+@project_argument
+@click.argument("topic", type=int)
+@click.argument("name")
+def rename(path: Path, topic: int, name: str) -> None:
+    """Give a topic a name."""
+    with opened(path) as (project, _):
+        project.rename_topic(topic, name)
+        run = _run_of(project)
+    _print_topics(run)
+
+
+@click.command()
+@project_argument
+@click.argument("ids", metavar="TOPIC...", type=int, nargs=-1, required=True)
+def merge(path: Path, ids: tuple[int, ...]) -> None:
+    """Merge topics into the first of them."""
+    with opened(path) as (project, job):
+        run = project.merge_topics(ids, job)
+    _print_topics(run)
+
+
+@click.command()
+@project_argument
+@click.argument("topic", type=int)
+def split(path: Path, topic: int) -> None:
+    """Split a topic in two."""
+    with opened(path) as (project, job):
+        run = project.split_topic(topic, job)
+    _print_topics(run)
+
+
+@click.command()
+@project_argument
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--to", "topic", metavar="TOPIC", type=int, required=True, help="The topic's number.")
+def move(path: Path, ids: tuple[str, ...], topic: int) -> None:
+    """Move texts to a topic."""
+    with opened(path) as (project, job):
+        run = project.move_texts(ids, topic, job)
+    _print_topics(run)
+
+
+@click.command()
+@project_argument
+def release(path: Path) -> None:
+    """Stop holding later fits to your merges, splits and moves."""
+    with opened(path) as (project, _):
+        project.release_steering()
+    say("Later fits are free of your merges, splits and moves.")
+
+
+@click.command("stop-words")
+@project_argument
+@click.option("--add", metavar="WORD", multiple=True, help="Ignore this word.")
+@click.option("--remove", metavar="WORD", multiple=True, help="Stop ignoring this word.")
+def stop_words(path: Path, add: tuple[str, ...], remove: tuple[str, ...]) -> None:
+    """List or edit the words that models ignore."""
+    with opened(path) as (project, job):
+        project.edit_stop_words(add, remove)
+        lines = ["Saved. The next fit uses them."] if add or remove else project.stop_words(job)
+    say(*lines)
+
+
+COMMANDS = [fit, topics, shares, rename, merge, split, move, release, stop_words]

@@ -1,0 +1,126 @@
+"""The tables that leave a project."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from topicloom.cells import ABSENT
+from topicloom.errors import TopicloomError, require_choice
+from topicloom.formats import writing
+from topicloom.jobs import Job
+from topicloom.records import EXPORTS, Exported, Pair
+from topicloom.store import answers, checks, imports, texts
+from topicloom.store.database import Store
+from topicloom.topics.run import NO_TOPIC, Run
+from topicloom.wording import counted
+
+Rows = Iterable[Sequence[Any]]
+
+
+def export(store: Store, run: Run | None, kind: str, path: Path, job: Job) -> Exported:
+    require_choice("table", kind, EXPORTS)
+    if kind == "pairs":
+        return _pairs(store, path)
+    if kind == "checks":
+        return _checks(store, path)
+    if kind == "texts":
+        return _texts(store, run, path, job)
+    if run is None:
+        raise TopicloomError("There are no topics to export yet. Find topics first.")
+    return _topics(store, run, path)
+
+
+def write(store: Store, path: Path, columns: Sequence[str], rows: Rows) -> None:
+    if path.exists() and path.samefile(store.path):
+        raise TopicloomError(f"{path.name} is the project itself. Choose another name.")
+    if imports.is_source(store, path):
+        raise TopicloomError(f"Your texts were imported from {path.name}. Choose another name.")
+    writing.write(path, columns, rows)
+
+
+def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
+    """The user's columns, then ours, renamed where they clash."""
+    columns = list(theirs)
+    for name in ours:
+        while name in map(str.casefold, columns):
+            name = f"topicloom_{name}"
+        columns.append(name)
+    return columns
+
+
+def topic_columns(run: Run) -> list[str]:
+    return ["topic", "topic_name", "confidence", *(f"share_{topic.id}" for topic in run.topics)]
+
+
+def topic_cells(run: Run) -> Iterator[list[Any]]:
+    for column, row in zip(run.columns.tolist(), run.proportions, strict=True):
+        if column < 0:
+            yield [None, NO_TOPIC, *[None] * (len(row) + 1)]
+        else:
+            shares = row.astype(np.float64).round(4).tolist()
+            yield [run.topics[column].id, run.topics[column].name, shares[column], *shares]
+
+
+def _texts(store: Store, run: Run | None, path: Path, job: Job) -> Exported:
+    sources, total = imports.visible(store), len(texts.numbers(store))
+    if not sources:
+        raise TopicloomError("There are no texts to export yet. Import a file first.")
+    theirs, ours = imports.column_names(store), topic_columns(run) if run else []
+    # Answers refer to ids, so the ids are given unless one column of the user's already has them.
+    with_ids = {source.roles.id for source in sources} != {sources[0].roles.id or ""}
+
+    def rows() -> Rows:
+        # A run holds the first texts, since later imports only add to the end.
+        scored, blank = topic_cells(run) if run else iter([]), [None] * len(ours)
+        for done, text in enumerate(texts.everything(store)):
+            if done % 1000 == 0:
+                job.progress("Exporting texts", done / total)
+            cells = [text.cells.get(name, ABSENT) for name in theirs]
+            yield cells + next(scored, blank) + [text.id] * with_ids
+
+    write(store, path, beside(theirs, ours + ["id"] * with_ids), rows())
+    if run and (newer := total - len(run.numbers)):
+        return Exported(total, f"No topic yet for {counted(newer, 'newer text')}: fit again.")
+    return Exported(total)
+
+
+def _topics(store: Store, run: Run, path: Path) -> Exported:
+    rows = [
+        [
+            topic.id,
+            topic.name,
+            topic.size,
+            round(topic.share, 4),
+            ", ".join(topic.words),
+            "".join(text.text for text in texts.by_number(store, topic.typical[:1])),
+        ]
+        for topic in run.topics
+    ]
+    write(store, path, ["topic", "topic_name", "texts", "share", "words", "typical_text"], rows)
+    return Exported(len(rows))
+
+
+def _pairs(store: Store, path: Path) -> Exported:
+    rows = [
+        [a.id_a, a.id_b, a.annotator, a.same, a.same_votes, a.different_votes, a.time]
+        for a in answers.listed(store)
+        if not a.skipped
+    ]
+    columns = ["id_a", "id_b", "annotator", "same", "same_votes", "different_votes", "time"]
+    write(store, path, columns, rows)
+    return Exported(len(rows))
+
+
+def _checks(store: Store, path: Path) -> Exported:
+    rows = [[a, b, who, bool(same), *rest] for a, b, who, same, *rest in checks.listed(store)]
+    write(store, path, ["id_a", "id_b", "annotator", "same", "chance", "time"], rows)
+    return Exported(len(rows))
+
+
+def export_questions(
+    store: Store, pairs: Sequence[Pair], path: Path, annotator: str | None
+) -> None:
+    rows = [[pair.a.id, pair.b.id, pair.a.text, pair.b.text, annotator, None] for pair in pairs]
+    write(store, path, ["id_a", "id_b", "text_a", "text_b", "annotator", "same"], rows)

@@ -1,0 +1,35 @@
+"""Scoring a file of new texts."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from topicloom.cells import ABSENT, as_text
+from topicloom.errors import TopicloomError
+from topicloom.formats import reading, roles
+from topicloom.formats.operations import export
+from topicloom.jobs import Job
+from topicloom.records import Exported, Roles
+from topicloom.store.database import Store
+from topicloom.topics.run import Run
+
+
+def predict_file(
+    store: Store,
+    predict: Callable[[list[str]], Run],
+    source: Path,
+    target: Path,
+    text: str | None,
+    format: str | None,
+    job: Job,
+) -> Exported:
+    table = reading.read(source, format, job)
+    if target.exists() and target.samefile(source):
+        raise TopicloomError(f"{target.name} holds the texts to score. Choose another name.")
+    column = roles.resolve(table, Roles(text)).text or ""
+    scored = predict([as_text(row.get(column)) for row in table.rows])
+    rows = (
+        [row.get(name, ABSENT) for name in table.columns] + cells
+        for row, cells in zip(table.rows, export.topic_cells(scored), strict=True)
+    )
+    export.write(store, target, export.beside(table.columns, export.topic_columns(scored)), rows)
+    return Exported(len(table.rows), " ".join(table.report.details()))

@@ -1,0 +1,80 @@
+"""Guessing which column holds the text, the id, the tags and the date."""
+
+import re
+
+from topicloom.cells import as_text
+from topicloom.errors import TopicloomError
+from topicloom.formats.table import Table
+from topicloom.records import Roles
+
+_TEXT = (
+    "text full_text body content message comment comments response answer review feedback tweet "
+    "post sentence utterance document abstract description texte texto testo tekst текст 文本 内容"
+)
+_ID = "id identifier uid uuid key"
+# Never "label": pairs chosen by the answer would teach nothing, and flatter every measure.
+_TAG = "tag tags hashtag hashtags keyword keywords"
+_DATE = "date created_at created timestamp datetime time published datum fecha дата 日期"
+_USUAL = frozenset(f"{_TEXT} {_ID} {_TAG} {_DATE} title label id_a id_b".split())
+_LOOKS_DATED = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{2,4}")
+_SAMPLE = 500
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().casefold())
+
+
+def is_usual_name(cell: str) -> bool:
+    return _plain(cell) in _USUAL
+
+
+def guess(table: Table) -> Roles:
+    rows = table.rows[:: len(table.rows) // _SAMPLE + 1]
+    cells = {name: [as_text(row.get(name)).strip() for row in rows] for name in table.columns}
+    by_plain = {_plain(name): name for name in reversed(table.columns) if any(cells[name])}
+
+    def named(usual: str) -> list[str]:
+        return [by_plain[name] for name in usual.split() if name in by_plain]
+
+    def is_dated(name: str) -> bool:
+        filled = [cell for cell in cells[name] if cell]
+        dated = [cell for cell in filled if len(cell) < 40 and _LOOKS_DATED.match(cell)]
+        return len(dated) > 0.8 * len(filled)
+
+    def is_key(name: str) -> bool:
+        values = {as_text(row.get(name)).strip() for row in table.rows} - {""}
+        return len(values) == len(table.rows)
+
+    ids = named("id") or [
+        name
+        for name in table.columns
+        if (name in named(_ID) or re.search(r"[\s_-](?i:id)$|[a-z]I[dD]$", name)) and is_key(name)
+    ]
+    dates = [name for name in [*named(_DATE), *table.columns] if is_dated(name)] + named("date")
+    letters = {
+        name: sum(sum(map(str.isalpha, cell[:300])) for cell in set(cells[name]))
+        for name in table.columns
+        if name not in ids + dates
+        and not any(isinstance(row.get(name), dict | list | bool) for row in rows)
+    }
+    most = max(letters.values(), default=0)
+    texts = named("text") + [name for name in named(_TEXT) if letters.get(name, 0) > most / 3]
+    texts += [name for name, count in letters.items() if count == most > 0]
+    return Roles(*(next(iter(names), None) for names in (texts, ids, named(_TAG), dates)))
+
+
+def resolve(table: Table, given: Roles) -> Roles:
+    """The user's choices, with guesses for the rest. An empty name means no such column."""
+    guessed = guess(table)
+    roles = Roles(
+        *(
+            default if choice is None else table.column(choice) if choice else None
+            for choice, default in zip(vars(given).values(), vars(guessed).values(), strict=True)
+        )
+    )
+    if roles.text is None:
+        raise TopicloomError(
+            f"No column of {table.path.name} holds text. Choose another file, or name the text "
+            f"column: {table.listed_columns}."
+        )
+    return roles

@@ -1,0 +1,40 @@
+"""Writing a table to a file, whole or not at all."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from topicloom.errors import TopicloomError
+from topicloom.formats import delimited, json_lines
+
+_WRITERS: dict[str, Any] = {
+    ".csv": delimited.write,
+    ".tsv": partial(delimited.write, separator="\t"),
+    ".jsonl": json_lines.write,
+}
+
+
+def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer is None:
+        raise TopicloomError(
+            f"Cannot tell how to write {path.name}. End it in .csv, .tsv or .jsonl."
+        )
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        # A file that was private stays private.
+        draft.touch(target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666, False)
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                writer(file, columns, rows)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise TopicloomError(
+            f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to, and "
+            "close the file if another program has it open."
+        ) from error

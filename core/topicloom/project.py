@@ -1,0 +1,306 @@
+"""The facade that scripts, the command line and the window all call. See docs/python.md.
+
+Any thread may call any method. One that takes a `job` reports progress to it and can be cancelled.
+"""
+
+import getpass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from topicloom.arrays import Ints
+from topicloom.errors import TopicloomError, require_choice
+from topicloom.formats.operations import export, import_pairs, import_texts, predict_file
+from topicloom.jobs import Job
+from topicloom.records import Answer, Check, Exported, ImportReport, Pair, Preview, Roles, Text
+from topicloom.store import answers, imports, preferences, runs, steering, texts
+from topicloom.store.database import Store
+from topicloom.topics.operations import browse, checking, fit, pairs, predict, steer, stop_words
+from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.quality import Quality
+from topicloom.topics.run import Run
+from topicloom.topics.settings import DEFAULT_MODEL
+from topicloom.topics.trends import Breakdown
+
+File = str | PathLike[str]
+
+
+def _path(file: File) -> Path:
+    return Path(file).expanduser().absolute()
+
+
+def annotator_name(given: str | None = None) -> str:
+    """The given name, or else the login name."""
+    with suppress(OSError, KeyError):
+        return str(given or "").strip() or getpass.getuser()
+    return "anonymous"
+
+
+class Project:
+    def __init__(self, path: File, create: bool = True) -> None:
+        self.path = _path(path)
+        self._is_new = not self.path.exists()
+        if self._is_new and not create:
+            raise TopicloomError(
+                f"There is no project at {path}. Check the name, or import a file to create it."
+            )
+        self._store = Store(self.path)
+        self._shelf = Shelf(self._store)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Also clears out what was cancelled or undone. Everything else is saved already."""
+        with suppress(TopicloomError):
+            runs.sweep(self._store)
+            imports.sweep(self._store)
+        self._store.close()
+        self._shelf = Shelf(self._store)
+
+    def discard_if_new(self) -> None:
+        """Close the project, and delete it if it was just created and got no texts."""
+        self.close()
+        if self._is_new:
+            with Project(self.path) as reopened:
+                is_empty = not reopened.roles
+            if is_empty:
+                self.path.unlink()
+
+    # Files
+
+    @staticmethod
+    def preview(path: File, format: str | None = None, job: Job | None = None) -> Preview:
+        return import_texts.preview(_path(path), format, job or Job())
+
+    def import_file(
+        self,
+        *paths: File,
+        kind: str = "texts",
+        text: str | None = None,
+        id: str | None = None,
+        tag: str | None = None,
+        date: str | None = None,
+        format: str | None = None,
+        annotator: str | None = None,
+        job: Job | None = None,
+    ) -> ImportReport:
+        """All of the files or none. A column left out is guessed, and "" means there is none."""
+        require_choice("kind", kind, ("texts", "pairs"))
+        files, job = list(map(_path, paths)), job or Job()
+        if kind == "pairs":
+            return import_pairs.import_pairs(
+                self._store, files, annotator_name(annotator), format, job
+            )
+        return import_texts.import_texts(
+            self._store, files, Roles(text, id, tag, date), format, job
+        )
+
+    def export(self, kind: str, path: File, job: Job | None = None) -> Exported:
+        run = self.run if kind in ("texts", "topics") else None
+        exported = export.export(self._store, run, kind, _path(path), job or Job())
+        if run:
+            with suppress(TopicloomError):  # A read-only project can still be exported.
+                runs.keep(self._store, run.id)
+        return exported
+
+    def export_questions(
+        self, questions: Sequence[Pair], path: File, annotator: str | None = None
+    ) -> None:
+        export.export_questions(self._store, questions, _path(path), annotator)
+
+    # Texts
+
+    @property
+    def columns(self) -> list[str]:
+        return imports.column_names(self._store)
+
+    @property
+    def roles(self) -> list[Roles]:
+        """One for each imported file."""
+        return [each.roles for each in imports.visible(self._store)]
+
+    def find(
+        self,
+        search: str = "",
+        topic: int | None = None,
+        where: Mapping[str, str] | None = None,
+        job: Job | None = None,
+    ) -> Ints:
+        """The numbers of the matching texts. Topic 0 holds those with nothing to read."""
+        return browse.find(self._shelf, search, topic, where or {}, job or Job())
+
+    def texts(self, numbers: Iterable[int] | None = None) -> list[Text]:
+        if numbers is None:
+            return list(texts.everything(self._store))
+        return texts.by_number(self._store, numbers)
+
+    def text(self, id: str) -> Text:
+        return texts.by_id(self._store, id)
+
+    def characters(self) -> int:
+        """The total length of the distinct texts, which is what encoding time depends on."""
+        return sum(map(len, {text for _, text, _ in texts.contents(self._store)}))
+
+    def values(self, column: str, job: Job | None = None) -> list[tuple[str, int]]:
+        """A column's values and their counts, the commonest first."""
+        return browse.values(self._shelf, column, job or Job())
+
+    def stop_words(self, job: Job | None = None) -> list[str]:
+        return stop_words.listed(self._shelf, job or Job())
+
+    def edit_stop_words(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
+        stop_words.edit(self._store, add, remove)
+
+    # Topics
+
+    def fit(
+        self, model: str = DEFAULT_MODEL, *, seed: int = 0, job: Job | None = None, **settings: Any
+    ) -> Run:
+        """Goes on from the current run if the model, settings and seed are the same."""
+        return fit.fit(self._shelf, model, seed, settings, job or Job())
+
+    def refit(self, job: Job | None = None) -> Run:
+        """Bring the current run up to date with the texts, stop words and answers."""
+        return fit.refit(self._shelf, job or Job())
+
+    @property
+    def run(self) -> Run | None:
+        current = self._shelf.current()
+        return current.named(self._store) if current else None
+
+    @property
+    def needs_refit(self) -> bool:
+        current = self._shelf.current()
+        return current is not None and fit.is_behind(self._shelf, current)
+
+    def predict(self, new_texts: Sequence[str], job: Job | None = None) -> Run:
+        return predict.predict(self._shelf, new_texts, job or Job())
+
+    def predict_file(
+        self,
+        source: File,
+        target: File,
+        text: str | None = None,
+        format: str | None = None,
+        job: Job | None = None,
+    ) -> Exported:
+        files, job = (_path(source), _path(target)), job or Job()
+        return predict_file.predict_file(
+            self._store, lambda new: self.predict(new, job), *files, text, format, job
+        )
+
+    def shares_by(self, column: str, job: Job | None = None) -> Breakdown:
+        return browse.by_group(self._shelf, column, job or Job())
+
+    def shares_over_time(
+        self,
+        column: str | None = None,
+        period: str | None = None,
+        day_first: bool | None = None,
+        job: Job | None = None,
+    ) -> Breakdown:
+        return browse.over_time(self._shelf, column, period, day_first, job or Job())
+
+    # Steering
+
+    def rename_topic(self, topic: int, name: str) -> None:
+        """An empty name brings back the suggested one."""
+        steer.rename(self._shelf, topic, name)
+
+    def merge_topics(self, topics: Sequence[int], job: Job | None = None) -> Run:
+        """Into the first of them."""
+        return steer.merge(self._shelf, topics, job or Job())
+
+    def split_topic(self, topic: int, job: Job | None = None) -> Run:
+        return steer.split(self._shelf, topic, job or Job())
+
+    def move_texts(self, ids: Sequence[str], topic: int, job: Job | None = None) -> Run:
+        return steer.move(self._shelf, ids, topic, job or Job())
+
+    def release_steering(self) -> None:
+        """Later fits are no longer held to the merges, splits and moves made so far."""
+        steering.release(self._store)
+
+    # Pairs
+
+    def next_pairs(
+        self,
+        count: int = 1,
+        strategy: str | None = None,
+        annotator: str | None = None,
+        skip: Iterable[Pair] = (),
+        job: Job | None = None,
+    ) -> list[Pair]:
+        """Pairs that the annotator has not seen. With no annotator, pairs that nobody has."""
+        who = None if annotator is None else annotator_name(annotator)
+        return pairs.next_pairs(self._shelf, count, strategy, who, skip, job or Job())
+
+    def label_pair(
+        self,
+        a: str,
+        b: str,
+        same: bool | None = None,
+        annotator: str | None = None,
+        same_votes: int | None = None,
+    ) -> None:
+        """On disk when it returns. It replaces this person's earlier answer to the pair."""
+        pairs.label(self._store, a, b, same, same_votes, annotator_name(annotator))
+
+    def skip_pair(self, a: str, b: str, annotator: str | None = None) -> None:
+        pairs.skip(self._store, a, b, annotator_name(annotator))
+
+    def remove_answer(self, a: str, b: str, annotator: str | None = None) -> None:
+        pairs.remove(self._store, a, b, annotator_name(annotator))
+
+    def answers(self, annotator: str | None = None) -> list[Answer]:
+        return answers.listed(self._store, annotator)
+
+    def has_seen(self, pair: Pair, annotator: str | None = None) -> bool:
+        return answers.exists(self._store, pair.a.number, pair.b.number, annotator_name(annotator))
+
+    def doubted_answers(self) -> list[Answer]:
+        return pairs.doubted(self._shelf)
+
+    def next_checks(self, count: int = 1, skip: Iterable[Pair] = ()) -> list[Check]:
+        return checking.next_checks(self._shelf, count, skip)
+
+    def answer_check(self, check: Check, same: bool | None, annotator: str | None = None) -> None:
+        """None skips it."""
+        checking.answer(self._shelf, check, same, annotator_name(annotator))
+
+    def quality(self) -> Quality:
+        return checking.report(self._shelf)
+
+    # History, and what a window needs
+
+    def undo(self) -> str | None:
+        """Reverse the last edit made since the project was opened, and return its label."""
+        return self._store.undo()
+
+    def redo(self) -> str | None:
+        return self._store.redo()
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._store.undo_label
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._store.redo_label
+
+    def listen(self, listener: Callable[[frozenset[str]], None]) -> None:
+        """After each commit it is called, on the writing thread, with the tables that changed."""
+        self._store.listeners.append(listener)
+
+    def recall(self, key: str) -> Any:
+        return preferences.recall(self._store, key)
+
+    def remember(self, key: str, value: Any) -> None:
+        with suppress(TopicloomError):  # Not worth an error in a read-only project.
+            preferences.remember(self._store, key, value)

@@ -1,0 +1,1 @@
+"""Fitting, steering and questioning the topics of a project."""

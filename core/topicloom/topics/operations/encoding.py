@@ -1,0 +1,68 @@
+"""Texts as vectors. A project's own are cached in its file, so that encoding resumes."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from topicloom.arrays import Bools, Floats, Ints, positions
+from topicloom.jobs import Job
+from topicloom.store import embeddings, preferences
+from topicloom.text import encoders
+from topicloom.topics.operations.shelf import Shelf
+
+
+class _Vectors:
+    """Fills in as chunks arrive; the first one shows how wide it is."""
+
+    def __init__(self, count: int) -> None:
+        self.missing: Bools = np.ones(count, bool)
+        self.values: Floats = np.empty((count, 0), np.float16)
+
+    def add(self, rows: Ints, vectors: Floats) -> None:
+        if not self.values.shape[1]:
+            self.values = np.empty((len(self.missing), vectors.shape[1]), np.float16)
+        self.values[rows], self.missing[rows] = vectors, False
+
+
+def _encoder(shelf: Shelf, name: str, job: Job) -> encoders.Encoder:
+    return shelf.keep("encoder", name, lambda: encoders.load(name, job), job)
+
+
+def fresh(shelf: Shelf, name: str, texts: Sequence[str], job: Job) -> Floats:
+    found = _Vectors(len(texts))
+    for rows, vectors in _encoder(shelf, name, job).encode(texts, job):
+        found.add(rows, vectors)
+    return found.values
+
+
+def cached(shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job: Job) -> Floats:
+    store, preference = shelf.store, f"encoder {_digest(name).hex()}"
+    digests = np.frombuffer(b"".join(map(_digest, texts)), "<i8")
+    # A project that holds all its vectors works without the encoder. A folder may have changed.
+    key = None if Path(name).is_dir() else preferences.recall(store, preference)
+    found = _recalled(shelf, key, digests, job)
+    if found.missing.any():
+        encoder = _encoder(shelf, name, job)
+        if encoder.key != key:
+            found = _recalled(shelf, encoder.key, digests, job)
+            preferences.remember(store, preference, encoder.key)
+        for rows, vectors in encoder.encode(texts, job, found.missing.copy()):
+            embeddings.put(store, encoder.key, last_import, digests[rows], vectors)
+            found.add(rows, vectors)
+    return found.values
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()
+
+
+def _recalled(shelf: Shelf, key: str | None, digests: Ints, job: Job) -> _Vectors:
+    found, order = _Vectors(len(digests)), np.argsort(digests)
+    ordered = digests[order]
+    for stored, vectors in embeddings.chunks(shelf.store, key) if key else ():
+        job.check()
+        places = positions(ordered, stored)
+        found.add(order[places[places >= 0]], vectors[places >= 0])
+    return found

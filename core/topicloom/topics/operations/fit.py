@@ -1,0 +1,110 @@
+"""Fitting a model: afresh, or going on from the current run."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from topicloom.arrays import Ints, positions
+from topicloom.errors import TopicloomError
+from topicloom.jobs import Job
+from topicloom.store import answers, runs, steering
+from topicloom.topics.fitting import Evidence, Start
+from topicloom.topics.operations import engines, saving
+from topicloom.topics.operations.engines import Engine
+from topicloom.topics.operations.material import Basis
+from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.operations.stored import Stored
+from topicloom.topics.run import Run
+from topicloom.topics.settings import MODELS, SEED, settings_for
+
+_DOUBT = 0.5
+
+
+def fit(shelf: Shelf, model: str, seed: int, given: dict[str, Any], job: Job) -> Run:
+    settings, seed = asdict(settings_for(model, given)), SEED.checked(seed)
+    last = shelf.current()
+    if last and (last.record.model, last.record.seed) == (model, seed):
+        # After a merge or a split, the number asked for and the number there are both mean "go on".
+        earlier = last.record.settings
+        if settings in (earlier, earlier | {"topics": len(last.model_ids)}):
+            return _advance(shelf, last, job)
+    return _run(shelf, runs.Record(model, settings, seed), last, job)
+
+
+def refit(shelf: Shelf, job: Job) -> Run:
+    return _advance(shelf, shelf.required(), job)
+
+
+def is_behind(shelf: Shelf, stored: Stored) -> bool:
+    votes = _votes(shelf, stored.record.model)
+    return Basis.now(shelf.store).revision(votes) != stored.record.revision
+
+
+def _advance(shelf: Shelf, last: Stored, job: Job) -> Run:
+    if is_behind(shelf, last):
+        old = last.record
+        record = runs.Record(
+            old.model, old.settings, old.seed, fit_id=old.fit_id, parent_id=last.id
+        )
+        return _run(shelf, record, last, job)
+    return last.named(shelf.store)
+
+
+def _votes(shelf: Shelf, model: str) -> Ints:
+    return answers.votes(shelf.store) if MODELS[model].learns else Evidence().votes
+
+
+def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Run:
+    basis, votes = Basis.now(shelf.store), _votes(shelf, record.model)
+    settings = settings_for(record.model, record.settings)
+    engine = engines.engine_for(shelf, basis, settings, record.seed, job)
+    anchors, topics = steering.anchors(shelf.store), settings.topics
+    if last and record.parent_id:
+        ids, start = last.model_ids, _start(engine, last)
+        topics, generation = topics and len(ids), last.summary["generation"] + 1
+    else:
+        ids, start, generation = np.unique(anchors[:, 1]).tolist(), None, 0
+    engines.require_enough(engine, max(topics or 0, len(ids)))
+    if topics and topics < len(ids):
+        raise TopicloomError(
+            f"Your merges, splits and moves hold {len(ids)} topics in place, so {topics} are too "
+            f"few. Ask for at least {len(ids)}, or release them first."
+        )
+    evidence, used = evidence_for(engine, votes, anchors, ids)
+    fitted = engine.fit(topics, evidence, start, np.random.default_rng([record.seed, generation]))
+    doubts = np.zeros(len(used)) if fitted.doubts is None else fitted.doubts
+    doubted = [
+        [*votes[used[at]].tolist(), float(doubts[at])] for at in np.flatnonzero(doubts > _DOUBT)
+    ]
+    outcome = saving.Outcome(
+        fitted,
+        fixed={column: ids[column] for column in np.unique(evidence.anchors[:, 1]).tolist()},
+        moved=evidence.anchors[evidence.anchors[:, 2] == 1, :2],
+        revision=basis.revision(votes),
+        facts={"generation": generation, "answers": len(votes), "doubted": doubted},
+    )
+    return saving.save(shelf, engine, record, outcome, last, "Find topics", job)
+
+
+def evidence_for(
+    engine: Engine, votes: Ints, anchors: Ints, ids: list[int]
+) -> tuple[Evidence, Ints]:
+    """Answers and anchors in the engine's rows and columns, and which of the votes it can use."""
+    ends = engines.rows_of(engine, votes[:, :2])
+    used = np.flatnonzero((ends.min(axis=1) >= 0) & (ends[:, 0] != ends[:, 1]))
+    columns = [ids.index(id) if id in ids else -1 for id in anchors[:, 1].tolist()]
+    held = np.column_stack([engines.rows_of(engine, anchors[:, 0]), columns, anchors[:, 2]])
+    held = held.astype(np.int64)
+    return Evidence(np.hstack([ends, votes[:, 2:]])[used], held[held.min(axis=1) >= 0]), used
+
+
+def _start(engine: Engine, last: Stored) -> Start:
+    places = positions(last.run.numbers, engine.material.numbers[engine.rows])
+    proportions = last.model_proportions()[places]
+    proportions[(places < 0) | (last.run.columns[places] < 0)] = 0
+    # The digest guards against a release that breaks or stems words differently.
+    unchanged = last.summary["words_digest"] == engine.material.digest
+    return Start(
+        proportions, last.state if unchanged and last.run.encoder == engine.encoder else {}
+    )

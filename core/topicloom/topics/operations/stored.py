@@ -1,0 +1,74 @@
+"""A run as it lies in the project file, and as callers see it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from topicloom.arrays import Array, Floats, normalised
+from topicloom.store import runs, steering
+from topicloom.store.database import Store
+from topicloom.topics.run import Run, Topic
+from topicloom.topics.settling import Step
+
+STATE = "state."
+_FULL = np.float32(65535)
+
+
+def packed(proportions: Floats) -> Array:
+    return (proportions * _FULL + np.float32(0.5)).astype(np.uint16)
+
+
+def unpacked(shares: Array) -> Floats:
+    return normalised(shares.astype(np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    id: int
+    record: runs.Record
+    arrays: dict[str, Array]
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self.record.summary
+
+    @property
+    def state(self) -> dict[str, Array]:
+        items = self.arrays.items()
+        return {name.removeprefix(STATE): array for name, array in items if name.startswith(STATE)}
+
+    @property
+    def model_ids(self) -> list[int]:
+        """Topic ids in the order of the model's columns. A run shows them in ascending order."""
+        return list(self.summary["model_ids"])
+
+    def model_proportions(self) -> Floats:
+        return self.run.proportions.take(np.argsort(np.argsort(self.model_ids)), axis=1)
+
+    @cached_property
+    def run(self) -> Run:
+        """With the suggested names."""
+        record, proportions = self.record, unpacked(self.arrays["shares"])
+        for array in (proportions, *self.arrays.values()):
+            array.flags.writeable = False
+        return Run(
+            self.id,
+            record.model,
+            dict(record.settings),
+            record.seed,
+            self.summary["encoder"],
+            [Topic(**topic) for topic in self.summary["topics"]],
+            self.arrays["numbers"],
+            proportions,
+            self.arrays["columns"],
+            self.arrays["similarity"],
+            [Step(*step) for step in self.summary["steps"]],
+            [(old, new, count) for old, new, count in self.summary["flows"]],
+        )
+
+    def named(self, store: Store) -> Run:
+        names = steering.names(store)
+        topics = [replace(topic, name=names.get(topic.id, topic.name)) for topic in self.run.topics]
+        return replace(self.run, topics=topics)
