@@ -1,0 +1,1 @@
+"""The Topicloom window. It shows state and calls `topicloom.Project`."""

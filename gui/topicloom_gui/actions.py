@@ -1,0 +1,80 @@
+"""Every action, declared once. Menus, buttons, keys and the shortcut sheet come from this table."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from topicloom.records import VOTES
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    menu: str
+    text: str
+    keys: tuple[str, ...] = ()
+    divided: bool = False  # A line comes before it in its menu.
+
+
+PANELS = ("texts", "topics", "pairs")
+SPECS = [
+    Spec("import", "File", "Import texts…", ("Ctrl+I",)),
+    Spec("import_folder", "File", "Import a folder…"),
+    Spec("import_pairs", "File", "Import answers…"),
+    Spec("open", "File", "Open project…", ("Ctrl+O",), True),
+    Spec("sample", "File", "Open the sample"),
+    Spec("export_texts", "File", "Export texts…", ("Ctrl+E",), True),
+    Spec("export_topics", "File", "Export topics…"),
+    Spec("export_pairs", "File", "Export answers…"),
+    Spec("export_checks", "File", "Export quality checks…"),
+    Spec("close", "File", "Close project", ("Ctrl+W",), True),
+    Spec("quit", "File", "Quit", ("Ctrl+Q",)),
+    Spec("undo", "Edit", "Undo", ("Ctrl+Z",)),
+    Spec("redo", "Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
+    Spec("search", "Edit", "Search texts", ("Ctrl+F",), True),
+    Spec("stop_words", "Edit", "Stop words…"),
+    *(Spec(name, "View", name.title(), (f"Ctrl+{n}",)) for n, name in enumerate(PANELS, 1)),
+    Spec("system", "View", "System colours", (), True),
+    Spec("light", "View", "Light"),
+    Spec("dark", "View", "Dark"),
+    Spec("fit", "Topics", "Find topics…", ("Ctrl+T",)),
+    Spec("cancel", "Topics", "Cancel the running job", ("Ctrl+.",)),
+    Spec("rename", "Topics", "Rename…", ("F2",), True),
+    Spec("merge", "Topics", "Merge…", ("Ctrl+J",)),
+    Spec("split", "Topics", "Split", ("Ctrl+K",)),
+    Spec("move", "Topics", "Move to topic…", ("Ctrl+Shift+M",)),
+    Spec("release", "Topics", "Release merges, splits and moves"),
+    Spec("predict", "Topics", "Give topics to another file…", (), True),
+    Spec("same", "Pairs", "Same topic", ("S",)),
+    Spec("different", "Pairs", "Different", ("D",)),
+    Spec("skip", "Pairs", "Skip", ("K",)),
+    Spec("take_back", "Pairs", "Undo", ("U",)),
+    Spec("remove", "Pairs", "Remove answer", ("Del",)),
+    *(
+        Spec(f"votes_{n}", "Pairs", f"{n} of {VOTES} votes for same", (str(n),), n == 0)
+        for n in range(VOTES + 1)
+    ),
+    Spec("shortcuts", "Help", "Keyboard shortcuts", ("F1",)),
+]
+
+Actions = dict[str, QAction]
+
+
+def build(window: QMainWindow) -> Actions:
+    actions, menus = {}, dict[str, QMenu]()
+    for spec in SPECS:
+        if spec.menu not in menus:
+            menus[spec.menu] = window.menuBar().addMenu(f"&{spec.menu}")
+        if spec.divided:
+            menus[spec.menu].addSeparator()
+        actions[spec.name] = action = QAction(spec.text, window)
+        action.setShortcuts([QKeySequence(key) for key in spec.keys])
+        # A key held down must not answer a run of pairs unread.
+        action.setAutoRepeat(False)
+        menus[spec.menu].addAction(action)
+    return actions
+
+
+def key_of(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -1,0 +1,46 @@
+"""The `topicloom-gui` command."""
+
+import gc
+import sys
+from pathlib import Path
+
+import click
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from topicloom_gui import theme
+from topicloom_gui.window import Window
+from topicloom_resources import ICON
+
+
+def prepare(app: QApplication) -> None:
+    app.setOrganizationName("Topicloom")
+    app.setApplicationName("Topicloom")
+    app.setWindowIcon(QIcon(str(ICON)))
+    theme.follow_system(app)
+    # A busy job otherwise keeps the interpreter for 5 ms at each of a repaint's many calls.
+    sys.setswitchinterval(0.0005)
+    # Qt objects must die on this thread, and a full collection would stall it. So young objects
+    # are collected from a timer, and old ones when a project closes.
+    gc.disable()
+    collector = QTimer(app, interval=250)
+    collector.timeout.connect(lambda: gc.collect(1))
+    collector.start()
+
+
+@click.command()
+@click.argument("path", metavar="[PROJECT | FILE]", required=False, type=click.Path(path_type=Path))
+@click.option("--sample", is_flag=True, help="Open the sample project.")
+def main(path: Path | None, sample: bool) -> None:
+    """Open the Topicloom window, with a project or a file to import."""
+    app = QApplication(sys.argv[:1])
+    prepare(app)
+    window = Window()
+    sys.excepthook = window.report_bug
+    window.show()
+    if path:
+        window.commands.open_path(path)
+    elif sample:
+        window.commands.open_sample()
+    sys.exit(app.exec())

@@ -1,0 +1,182 @@
+"""The window's commands that concern a whole project: open, import, fit, export."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import platformdirs
+
+from topicloom.errors import TopicloomError
+from topicloom.jobs import Job
+from topicloom.project import Project
+from topicloom.records import Exported, ImportReport
+from topicloom.text.encoders.catalogue import EncoderUnavailable
+from topicloom.topics.settings import WORD_MODEL
+from topicloom.wording import counted
+from topicloom_gui.dialogs import files
+from topicloom_gui.dialogs.fit import FitDialog
+from topicloom_gui.dialogs.import_preview import ImportDialog
+from topicloom_gui.dialogs.stop_words import StopWordsDialog
+from topicloom_gui.workspace import Workspace
+from topicloom_resources import SAMPLE
+
+if TYPE_CHECKING:
+    from topicloom_gui.window import Window
+
+
+class Commands:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._runner = window, window.runner
+
+    @property
+    def _workspace(self) -> Workspace | None:
+        return self._window.desk.workspace if self._window.desk else None
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        window, workspace = self._window, self._workspace
+        found: dict[str, Callable[[], object]] = {
+            "import": partial(files.ask_for_texts, window, self.preview_import),
+            "import_folder": partial(files.ask_for_folder, window, self.preview_import),
+            "open": partial(files.ask_for_project, window, self.open_project),
+            "sample": self.open_sample,
+        }
+        if workspace and workspace.roles:
+            found |= {
+                "fit": partial(self._ask_fit, workspace),
+                "stop_words": lambda: StopWordsDialog(workspace, window).open(),
+                "import_pairs": partial(
+                    files.ask_for_texts, window, partial(self._import_pairs, workspace)
+                ),
+            }
+            for kind in ["texts", "pairs", "checks"] + ["topics"] * bool(workspace.run):
+                found[f"export_{kind}"] = partial(self._export, workspace, kind)
+        if workspace and workspace.run:
+            found["predict"] = partial(
+                files.ask_for_texts, window, partial(self._predict, workspace)
+            )
+            found["release"] = partial(self._release, workspace)
+        return found
+
+    def open_path(self, path: Path) -> None:
+        (self.open_project if path.suffix.lower() == files.SUFFIX else self.preview_import)(path)
+
+    def open_project(self, path: Path, create: bool = False) -> Workspace | None:
+        if self._workspace and self._workspace.project.path == path.absolute():
+            return self._workspace
+        try:
+            return self._window.show_project(Project(path, create))
+        except TopicloomError as error:
+            self._window.report(error)
+            return None
+
+    def open_sample(self) -> None:
+        folder = platformdirs.user_data_path("Topicloom", appauthor=False, ensure_exists=True)
+        workspace = self.open_project(folder / f"Sample{files.SUFFIX}", create=True)
+        if workspace is None:
+            return
+
+        def prepare(job: Job) -> bool:
+            workspace.project.import_file(SAMPLE, job=job)
+            return workspace.project.run is None
+
+        def fit(needed: bool) -> None:
+            if needed:
+                self._fit(workspace, WORD_MODEL, {"topics": 8})
+                self._window.banner.tell(
+                    "The sample starts with the word-based model, which needs no download. "
+                    "Guided topics are more accurate, and learn more from each answer.",
+                    offer=("Try guided topics…", partial(self._ask_fit, workspace)),
+                )
+
+        self._runner.start("Opening the sample", prepare, fit)
+
+    def preview_import(self, path: Path) -> None:
+        dialog = ImportDialog(path, self._runner, self._workspace is None, self._window)
+        dialog.accepted.connect(lambda: self._import(path, dialog.project_path, dialog.choices))
+        dialog.open()
+
+    def _import(self, path: Path, project_path: Path, choices: dict[str, Any]) -> None:
+        is_new = self._workspace is None
+        workspace = self._workspace or self.open_project(project_path, create=True)
+        if workspace is None:
+            return
+
+        def done(report: ImportReport) -> None:
+            offer = None if workspace.run else ("Find topics…", partial(self._ask_fit, workspace))
+            message = " ".join([f"Added {counted(report.added, 'text')}.", *report.details()])
+            self._window.banner.tell(message, offer=offer)
+
+        def failed(error: Exception) -> None:
+            if is_new:
+                self._window.close_project()
+                workspace.project.discard_if_new()
+            if isinstance(error, TopicloomError):
+                again = "Change the columns…", partial(self.preview_import, path)
+                self._window.banner.tell(f"Nothing was imported. {error}", "problem", again)
+            else:
+                self._window.report(error)
+
+        self._window.banner.hide()
+        self._runner.start(
+            "Importing",
+            lambda job: workspace.project.import_file(path, job=job, **choices),
+            done,
+            failed,
+        )
+
+    def _import_pairs(self, workspace: Workspace, path: Path) -> None:
+        def done(report: ImportReport) -> None:
+            added = f"Added {counted(report.added, 'answer')}."
+            self._window.banner.tell(" ".join([added, *report.details()]))
+
+        def work(job: Job) -> ImportReport:
+            return workspace.project.import_file(
+                path, kind="pairs", annotator=workspace.annotator, job=job
+            )
+
+        self._runner.start("Importing", work, done)
+
+    def _ask_fit(self, workspace: Workspace) -> None:
+        dialog = FitDialog(workspace, self._window)
+        dialog.accepted.connect(lambda: self._fit(workspace, dialog.model, dialog.settings))
+        dialog.open()
+
+    def _fit(self, workspace: Workspace, model: str, settings: dict[str, Any]) -> None:
+        self._window.banner.hide()
+        workspace.fit(model, settings)
+        if self._window.desk:
+            self._window.desk.go_to("topics")
+
+    def explain_failed_fit(self, error: Exception, settings: dict[str, Any]) -> None:
+        if isinstance(error, EncoderUnavailable) and self._workspace:
+            shared: dict[str, Any] = {
+                name: settings[name] for name in ("topics", "seed") if name in settings
+            }
+            offer = partial(self._fit, self._workspace, WORD_MODEL, shared)
+            self._window.banner.tell(str(error), "problem", ("Use the word-based model", offer))
+        else:
+            self._window.report(error)
+
+    def _release(self, workspace: Workspace) -> None:
+        if workspace.attempt(workspace.project.release_steering):
+            workspace.said.emit("Later fits are free of your merges, splits and moves.")
+
+    def _export(self, workspace: Workspace, kind: str) -> None:
+        project = workspace.project
+        suggested = project.path.with_name(f"{project.path.stem}-{kind}.csv")
+        self._write(suggested, lambda target, job: project.export(kind, target, job))
+
+    def _predict(self, workspace: Workspace, source: Path) -> None:
+        suggested, project = source.with_name(f"{source.stem}-with-topics.csv"), workspace.project
+        self._write(suggested, lambda target, job: project.predict_file(source, target, job=job))
+
+    def _write(self, suggested: Path, write: Callable[[Path, Job], Exported]) -> None:
+        def done(target: Path, exported: Exported) -> None:
+            rows = counted(exported.rows, "row")
+            self._window.banner.tell(f"Wrote {rows} to {target}. {exported.note}")
+
+        def start(target: Path) -> None:
+            self._runner.start("Exporting", partial(write, target), partial(done, target))
+
+        files.ask_for_export(self._window, suggested, start)

@@ -1,0 +1,67 @@
+"""The side bar and panels of one open project."""
+
+import qtawesome
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from topicloom_gui import theme
+from topicloom_gui.actions import PANELS, Actions
+from topicloom_gui.panels.base import Panel
+from topicloom_gui.panels.pairs.panel import PairsPanel
+from topicloom_gui.panels.texts.panel import TextsPanel
+from topicloom_gui.panels.topics.panel import TopicsPanel
+from topicloom_gui.widgets.basic import row
+from topicloom_gui.workspace import Workspace
+
+_ICONS = ("mdi6.text-box-outline", "mdi6.chart-bubble", "mdi6.compare-horizontal")
+
+
+class Desk(QWidget):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.texts = TextsPanel(workspace, actions)
+        self.topics = TopicsPanel(workspace, actions)
+        self.pairs = PairsPanel(workspace, actions)
+        self.panels: list[Panel] = [self.texts, self.topics, self.pairs]
+        self._pages, self._side = QStackedWidget(), QListWidget()
+        self._side.setAccessibleName("Panels")
+        self._side.setProperty("role", "side")
+        self._side.setFixedWidth(132)
+        self._side.setIconSize(QSize(20, 20))
+        for name, panel in zip(PANELS, self.panels, strict=True):
+            self._side.addItem(name.title())
+            self._pages.addWidget(panel)
+        self._paint_icons()
+        self._side.currentRowChanged.connect(self._pages.setCurrentIndex)
+        self._side.itemClicked.connect(lambda: self.current.enter())
+        self.setLayout(row(self._side, self._pages, gap=0))
+        workspace.show_texts.connect(self._show_texts)
+        last = workspace.project.recall("panel")
+        self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
+
+    @property
+    def current(self) -> Panel:
+        return self.panels[self._pages.currentIndex()]
+
+    def go_to(self, name: str) -> None:
+        self._side.setCurrentRow(PANELS.index(name))
+        self.current.enter()
+
+    def remember_place(self) -> None:
+        self.workspace.project.remember("panel", PANELS[self._pages.currentIndex()])
+        self.pairs.remember_place()
+
+    def _show_texts(self, topic: int | None, number: int | None) -> None:
+        self.texts.narrow_to(topic, number)
+        self.go_to("texts")
+
+    def _paint_icons(self) -> None:
+        tokens = theme.tokens()
+        for index, name in enumerate(_ICONS):
+            icon = qtawesome.icon(name, color=tokens.muted, color_selected=tokens.accent)
+            self._side.item(index).setIcon(icon)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._paint_icons()

@@ -1,0 +1,58 @@
+"""Choosing files and folders."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+SUFFIX = ".topicloom"
+_PROJECTS = f"Topicloom projects (*{SUFFIX})"
+_EXPORTS = {"CSV (*.csv)": "csv", "Tab-separated (*.tsv)": "tsv", "JSON Lines (*.jsonl)": "jsonl"}
+
+Take = Callable[[Path], object]
+
+
+def _dialog(parent: QWidget, title: str, filters: list[str], take: Take) -> QFileDialog:
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: take(Path(dialog.selectedFiles()[0])))
+    return dialog
+
+
+def ask_for_texts(parent: QWidget, take: Take) -> None:
+    filters = ["Tables and text (*.csv *.tsv *.jsonl *.ndjson *.txt)", "All files (*)"]
+    _dialog(parent, "Choose a file", filters, take).open()
+
+
+def ask_for_project(parent: QWidget, take: Take) -> None:
+    _dialog(parent, "Open project", [_PROJECTS, "All files (*)"], take).open()
+
+
+def ask_for_folder(parent: QWidget, take: Take) -> None:
+    dialog = _dialog(parent, "Choose a folder", [], take)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
+def _saving(dialog: QFileDialog, suggested: Path) -> QFileDialog:
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setFileMode(QFileDialog.FileMode.AnyFile)
+    dialog.setDefaultSuffix(suggested.suffix)
+    dialog.setDirectory(str(suggested.parent))
+    dialog.selectFile(suggested.name)
+    return dialog
+
+
+def ask_for_new_project(parent: QWidget, suggested: Path, take: Take) -> None:
+    dialog = _saving(_dialog(parent, "Keep the project in", [_PROJECTS], take), suggested)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # An existing project is added to.
+    dialog.open()
+
+
+def ask_for_export(parent: QWidget, suggested: Path, take: Take) -> None:
+    dialog = _saving(_dialog(parent, "Export", list(_EXPORTS), take), suggested)
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_EXPORTS[name]))
+    dialog.open()

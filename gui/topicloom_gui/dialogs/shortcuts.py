@@ -1,0 +1,27 @@
+"""The sheet of keyboard shortcuts."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from topicloom_gui.actions import SPECS
+from topicloom_gui.dialogs.base import Dialog
+from topicloom_gui.widgets.basic import label, row
+
+_COLUMNS = (("File", "Edit"), ("View", "Topics"), ("Pairs", "Help"))
+
+
+class ShortcutSheet(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__("Keyboard shortcuts", "Close", parent)
+        forms = [QFormLayout(horizontalSpacing=16) for _ in _COLUMNS]
+        for form, menus in zip(forms, _COLUMNS, strict=True):
+            for menu in menus:
+                form.addRow(label(menu, "heading"))
+                for spec in SPECS:
+                    if spec.menu == menu and spec.keys:
+                        key = QKeySequence(spec.keys[0]).toString(
+                            QKeySequence.SequenceFormat.NativeText
+                        )
+                        form.addRow(label(key, "muted"), label(spec.text.rstrip("…")))
+        self.fill(row(*forms, gap=36))
+        self.cancel.hide()

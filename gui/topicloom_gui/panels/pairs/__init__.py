@@ -1,0 +1,1 @@
+"""Answering pairs, reviewing the answers, and checking quality."""

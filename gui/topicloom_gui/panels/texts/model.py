@@ -1,0 +1,80 @@
+"""A virtual table of texts: it holds their numbers, and fetches the rows that are on screen."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from topicloom.arrays import Ints
+from topicloom.cells import as_text
+from topicloom.records import Text
+from topicloom.topics.run import NO_TOPIC
+from topicloom.wording import percent
+from topicloom_gui.widgets.badges import badge
+from topicloom_gui.widgets.basic import one_line
+from topicloom_gui.workspace import Workspace
+
+Index = QModelIndex | QPersistentModelIndex
+
+ID, TEXT, TOPIC, CONFIDENCE = range(4)
+_OURS = ["Id", "Text", "Topic", "Confidence"]
+_PAGE = 50
+_MOST_PAGES = 40
+_ROOT = QModelIndex()
+_DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.DecorationRole.value
+
+
+class TextsModel(QAbstractTableModel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.numbers: Ints = np.zeros(0, np.int64)
+        self.extra: list[str] = []
+        self._pages: dict[int, list[Text]] = {}
+
+    def show(self, numbers: Ints, extra: list[str]) -> None:
+        self.beginResetModel()
+        self.numbers, self.extra, self._pages = numbers, extra, {}
+        self.endResetModel()
+
+    def text(self, row: int) -> Text | None:
+        page, offset = divmod(row, _PAGE)
+        if page not in self._pages:
+            if len(self._pages) > _MOST_PAGES:
+                self._pages.clear()
+            wanted, project = self.numbers[page * _PAGE :][:_PAGE], self._workspace.project
+            self._pages[page] = []
+            self._workspace.attempt(lambda: self._pages[page].extend(project.texts(wanted)))
+        texts = self._pages[page]
+        return texts[offset] if offset < len(texts) else None
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.numbers)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_OURS) + len(self.extra)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
+            return one_line((_OURS + self.extra)[section], 60)
+        return None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role != _DISPLAY and (role != _DECORATION or index.column() != TOPIC):
+            return None
+        column, text, run = index.column(), self.text(index.row()), self._workspace.run
+        if text is None:
+            return None
+        if column < TOPIC:
+            return one_line(text.text if column == TEXT else text.id)
+        if column > CONFIDENCE:
+            return one_line(as_text(text.cells.get(self.extra[column - len(_OURS)])))
+        row = run.row_of(text.number) if run else None
+        if run is None or row is None:
+            return None
+        if run.columns[row] < 0:
+            return NO_TOPIC if column == TOPIC and role == _DISPLAY else None
+        topic = run.topics[run.columns[row]]
+        if column == CONFIDENCE:
+            return percent(run.proportions[row, run.columns[row]])
+        return topic.name if role == _DISPLAY else badge(topic.id)

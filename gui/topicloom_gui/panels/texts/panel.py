@@ -1,0 +1,187 @@
+"""The Texts panel."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QSplitter
+
+from topicloom.arrays import Ints
+from topicloom.topics.run import NO_TOPIC
+from topicloom.wording import counted
+from topicloom_gui.actions import Actions
+from topicloom_gui.jobs import Latest
+from topicloom_gui.panels.base import Handlers, Panel
+from topicloom_gui.panels.texts.model import CONFIDENCE, ID, TEXT, TOPIC, TextsModel
+from topicloom_gui.panels.texts.reader import Reader
+from topicloom_gui.widgets.badges import badge
+from topicloom_gui.widgets.basic import (
+    Empty,
+    combo,
+    framed,
+    label,
+    one_line,
+    refill,
+    row,
+    stack,
+    table,
+)
+from topicloom_gui.workspace import Workspace
+
+_MOST_VALUES = 500
+
+
+class TextsPanel(Panel):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__(workspace)
+        self._found = Latest(workspace.runner, self._show_found)
+        self._values = Latest(workspace.runner, self._show_values)
+        self._wanted: int | None = None
+        self._sized_for: object = None
+        self.search = QLineEdit(
+            placeholderText='Search for words or "a phrase"', clearButtonEnabled=True
+        )
+        self.search.setAccessibleName("Search")
+        self.topic, self.column, self.value = (
+            combo("Topic", 18),
+            combo("Column", 11),
+            combo("Value"),
+        )
+        self.total, self.reader = label(role="muted"), Reader(actions["move"])
+        self.table, self.model = table("Texts"), TextsModel(workspace)
+        self.table.setModel(self.model)
+        split = QSplitter(childrenCollapsible=False, handleWidth=12)
+        split.addWidget(self.table)
+        split.addWidget(self.reader)
+        split.setSizes([790, 290])
+        split.setStretchFactor(0, 1)
+        filters = row(self.search, self.topic, self.column, self.value, self.total)
+        layout = stack(filters, split, margin=14, gap=12)
+        layout.setStretch(1, 1)
+        self._page = framed(layout)
+        self._page.setFocusProxy(self.table)
+        self._empty = Empty(
+            "No texts yet", "Here you search and read your texts.", actions["import"]
+        )
+        self.addWidget(self._empty)
+        self.addWidget(self._page)
+        self.value.hide()
+        self.search.textChanged.connect(self._find)
+        self.search.returnPressed.connect(self.table.setFocus)
+        self.topic.currentIndexChanged.connect(self._find)
+        self.value.currentIndexChanged.connect(self._find)
+        self.column.currentIndexChanged.connect(self._list_values)
+        self.table.selectionModel().currentRowChanged.connect(self._read)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.addAction(actions["move"])
+        workspace.texts_changed.connect(self.invalidate)
+        workspace.topics_changed.connect(self.invalidate)
+
+    def handlers(self) -> Handlers:
+        return (
+            {"move": self._move}
+            if self.workspace.run and self.table.currentIndex().isValid()
+            else {}
+        )
+
+    def narrow_to(self, topic: int | None, number: int | None) -> None:
+        self.refresh()
+        self._wanted = number
+        self.search.clear()
+        self.column.setCurrentIndex(0)
+        self.topic.setCurrentIndex(max(0, self.topic.findData(topic)))
+        self._find()
+
+    def _extra_columns(self) -> list[str]:
+        roles = self.workspace.roles
+        return [
+            name
+            for name in self.workspace.columns
+            if any(name not in (r.text, r.id) for r in roles)
+        ]
+
+    def refresh(self) -> None:
+        run, extra = self.workspace.run, self._extra_columns()
+        self.turn_to(self._page if self.workspace.roles else self._empty)
+        topics = run.topics if run else []
+        unread = [(NO_TOPIC, 0)] if run and run.unread else []
+        refill(self.topic, [("All topics", None), *((t.name, t.id) for t in topics), *unread])
+        for index, topic in enumerate(topics, 1):
+            self.topic.setItemIcon(index, badge(topic.id))
+        refill(self.column, [("Any column", None), *((name, name) for name in extra)])
+        self.topic.setVisible(bool(topics))
+        self.column.setVisible(bool(extra))
+        self._list_values()
+
+    def _list_values(self) -> None:
+        name, project = self.column.currentData(), self.workspace.project
+        self.value.setVisible(name is not None)
+        self.value.setEnabled(False)
+        self._values.ask(lambda job: project.values(name, job)[:_MOST_VALUES] if name else [])
+
+    def _show_values(self, values: list[tuple[str, int]]) -> None:
+        named = [(f"{one_line(value, 40) or '(empty)'}  ({n:,})", value) for value, n in values]
+        refill(self.value, [("Any value", None), *named])
+        self.value.setEnabled(True)
+        self._find()
+
+    def _find(self) -> None:
+        project, search, topic = (
+            self.workspace.project,
+            self.search.text(),
+            self.topic.currentData(),
+        )
+        name, value = self.column.currentData(), self.value.currentData()
+        where = {name: value} if name and value is not None else {}
+        self._found.ask(lambda job: project.find(search, topic, where, job))
+
+    def _show_found(self, numbers: Ints) -> None:
+        model, extra, current = self.model, self._extra_columns(), self.table.currentIndex().row()
+        kept = model.numbers[current] if current >= 0 else 0
+        if extra != model.extra or not np.array_equal(numbers, model.numbers):
+            model.show(numbers, extra)
+        elif not self._wanted:
+            kept = None  # The same rows: leave the selection and the scroll position alone.
+        if kept is not None and len(numbers):
+            self.table.selectRow(int((numbers == (self._wanted or kept)).argmax()))
+        self._wanted = None
+        self.total.setText(counted(len(numbers), "text") if len(numbers) else "No text matches")
+        self._size_columns()
+        self.table.viewport().update()
+        self._read()
+
+    def _size_columns(self) -> None:
+        """Only when the columns or the room change, so that the user's own widths stay."""
+        has_topics = self.workspace.run is not None
+        situation = has_topics, self.model.extra, self.width()
+        if situation == self._sized_for:
+            return
+        self._sized_for = situation
+        widths = {ID: 62} | ({TOPIC: 175, CONFIDENCE: 84} if has_topics else {})
+        extra = dict.fromkeys(range(CONFIDENCE + 1, self.model.columnCount()), 96)
+        room = self.table.width() - 18 - sum(widths.values())
+        beside = max(0, min(len(extra), (room - 420) // 96))
+        for column in (TOPIC, CONFIDENCE):
+            self.table.setColumnHidden(column, not has_topics)
+        for column, width in (widths | extra | {TEXT: max(240, room - 96 * beside)}).items():
+            self.table.setColumnWidth(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
+
+    def _read(self) -> None:
+        row = self.table.currentIndex().row()
+        self.reader.show_text(
+            self.model.text(row) if row >= 0 else None, self.model.extra, self.workspace.run
+        )
+        self.handlers_changed.emit()
+
+    def _move(self) -> None:
+        selection = self.table.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+        numbers, project = (
+            self.model.numbers[rows or [self.table.currentIndex().row()]],
+            self.workspace.project,
+        )
+        self.ask_to_move(lambda: project.texts(numbers), len(numbers))

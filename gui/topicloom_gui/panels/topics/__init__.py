@@ -1,0 +1,1 @@
+"""Seeing and steering topics."""

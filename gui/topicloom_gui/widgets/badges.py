@@ -1,0 +1,57 @@
+"""A topic's mark: its colour with its number, the same everywhere."""
+
+from functools import cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+
+from topicloom_gui import theme
+
+
+def draw_badge(painter: QPainter, box: QRectF, topic_id: int) -> None:
+    colour, font = theme.topic_colour(topic_id), painter.font()
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(box, box.height() / 4, box.height() / 4)
+    font.setPixelSize(round(box.height() * (0.58 if topic_id < 100 else 0.46)))
+    font.setBold(True)
+    painter.setFont(font)
+    painter.setPen(theme.ink_on(colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(topic_id) if topic_id > 0 else "")
+    painter.restore()
+
+
+@cache
+def badge(topic_id: int) -> QIcon:
+    image = QPixmap(72, 72)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        draw_badge(painter, QRectF(image.rect()), topic_id)
+    icon = QIcon(image)
+    icon.addPixmap(image, QIcon.Mode.Selected)
+    return icon
+
+
+def draw_bar(painter: QPainter, box: QRectF, share: float, colour: QColor) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for width, fill in ((box.width(), QColor(theme.tokens().line)), (box.width() * share, colour)):
+        painter.setBrush(fill)
+        painter.drawRoundedRect(QRectF(box.x(), box.y(), width, box.height()), 2, 2)
+    painter.restore()
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+) -> None:
+    """One line, shortened to fit."""
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.setPen(QColor(colour))
+    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)

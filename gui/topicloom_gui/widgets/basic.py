@@ -1,0 +1,170 @@
+"""Labels that never read HTML, buttons that follow an action, and terse layouts."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPlainTextEdit,
+    QPushButton,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from topicloom_gui.actions import key_of
+
+Part = QWidget | QLayout | None  # None is stretch.
+Box = TypeVar("Box", bound=QBoxLayout)
+
+_MOST_SHOWN = 30_000
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    return " ".join(text[:limit].split()) + "…" * (len(text) > limit)
+
+
+def tooltip(text: str) -> str:
+    return f"<p style='white-space: pre-wrap'>{html.escape(text[:1000])}</p>"
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
+    if wrap:
+        widget.setMinimumWidth(40)  # One very long word must not widen the window.
+    return widget
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("role", role)
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+class ActionButton(QPushButton):
+    def __init__(self, action: QAction, role: str = "", show_key: bool = False) -> None:
+        key = key_of(action)
+        super().__init__(f"{action.text()}  ({key})" if show_key else action.text())
+        self.setProperty("role", role)
+        self.setToolTip(key)
+        self.setEnabled(action.isEnabled())
+        self.clicked.connect(action.trigger)
+        action.enabledChanged.connect(self.setEnabled)
+
+
+def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def row(*parts: Part, margin: int = 0, gap: int = 8) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, gap)
+
+
+def stack(*parts: Part, margin: int = 0, gap: int = 8) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, gap)
+
+
+def framed(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*parts: Part) -> QFrame:
+    return framed(stack(*parts, margin=14), "card")
+
+
+def combo(name: str, characters: int = 14) -> QComboBox:
+    widget = QComboBox()
+    widget.setAccessibleName(name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setMinimumContentsLength(characters)
+    widget.setMaxVisibleItems(20)
+    return widget
+
+
+def refill(widget: QComboBox, choices: list[tuple[str, object]]) -> None:
+    """Silently, keeping the current choice where it is still on offer."""
+    current, values = widget.currentData(), [value for _, value in choices]
+    widget.blockSignals(True)
+    widget.clear()
+    for text, value in choices:
+        widget.addItem(one_line(text, 60), value)
+    widget.setCurrentIndex(values.index(current) if current in values else 0)
+    widget.blockSignals(False)
+
+
+def table(name: str) -> QTableView:
+    view = QTableView()
+    view.setAccessibleName(name)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 12)
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    return view
+
+
+class Reading(QPlainTextEdit):
+    """A user's text, to read and copy."""
+
+    def __init__(self, name: str, scale: float) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("role", "bare")
+        self.setReadOnly(True)
+        self.setTabChangesFocus(True)
+        self.setStyleSheet(
+            f"QPlainTextEdit {{ font-size: {self.font().pointSizeF() * scale:.0f}pt }}"
+        )
+        self.document().setDocumentMargin(0)
+
+    def show_text(self, text: str) -> None:
+        rest = len(text) - _MOST_SHOWN
+        more = f"…\n\n[{rest:,} more characters are in the export.]" if rest > 0 else ""
+        self.setPlainText(text[:_MOST_SHOWN] + more)
+
+
+class Empty(QWidget):
+    """What a panel is for, and the one button that fills it."""
+
+    def __init__(self, title: str, purpose: str, action: QAction) -> None:
+        super().__init__()
+        self.title, self.purpose = label(title, "title"), label(purpose, "muted", wrap=True)
+        self.purpose.setFixedWidth(440)
+        for each in (self.title, self.purpose):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.button = ActionButton(action, "primary")
+        self.setFocusProxy(self.button)
+        middle = stack(self.title, self.purpose, row(None, self.button, None), gap=14)
+        self.setLayout(stack(None, row(None, middle, None), None))
