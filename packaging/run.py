@@ -1,0 +1,137 @@
+"""Set up .venv if needed, then open the Topicloom window or run the project's checks."""
+
+import argparse
+import ctypes
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+
+# What Qt loads on Linux, and the package that has it: for apt-get, dnf and pacman.
+HEADLESS = {
+    "libEGL.so.1": ("libegl1", "libglvnd-egl", "libglvnd"),
+    "libGL.so.1": ("libgl1", "libglvnd-glx", "libglvnd"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs", "dbus"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig", "fontconfig"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2", "glib2"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon", "libxkbcommon"),
+}
+ON_SCREEN = {
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+}
+INSTALLERS = {
+    "apt-get": [["apt-get", "update"], ["apt-get", "install", "-y"]],
+    "dnf": [["dnf", "install", "-y"]],
+    "pacman": [["pacman", "-S", "--needed", "--noconfirm"]],
+}
+CHECKS = [
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+    ["pytest"],
+]
+
+
+def succeeds(*command: str | Path, quiet: bool = False) -> bool:
+    return subprocess.run(command, cwd=ROOT, capture_output=quiet).returncode == 0
+
+
+def is_missing(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return True
+    return False
+
+
+def install_system_libraries(libraries: dict[str, tuple[str, str, str]]) -> None:
+    missing = [name for name in libraries if is_missing(name)]
+    if not missing:
+        return
+    for column, (manager, steps) in enumerate(INSTALLERS.items()):
+        if shutil.which(manager):
+            commands = [*steps[:-1], steps[-1] + sorted({libraries[n][column] for n in missing})]
+            prefix = ["sudo", "-n"] if os.geteuid() else []
+            may = not prefix or (shutil.which("sudo") and succeeds(*prefix, "true", quiet=True))
+            if may and [succeeds(*prefix, *command) for command in commands][-1]:
+                return
+            line = " && ".join(shlex.join(["sudo", *command]) for command in commands)
+            sys.exit(f"Qt needs system libraries that are missing. Install them with:\n  {line}")
+    sys.exit(f"Qt needs these system libraries. Install them first:\n  {' '.join(missing)}")
+
+
+def pip(*arguments: str, quiet: bool = False) -> bool:
+    install = ["-m", "pip", "install", "--disable-pip-version-check", "-c", str(CONSTRAINTS)]
+    return succeeds(BIN / "python", *install, *arguments, quiet=quiet)
+
+
+def install_torch(gpu: bool, index: str | None) -> bool:
+    """On Linux, the usual build brings gigabytes of GPU libraries. It comes only on request."""
+    [pin] = [line for line in CONSTRAINTS.read_text().splitlines() if line.startswith("torch==")]
+    source = ["--extra-index-url", index] if index else []
+    if gpu:
+        succeeds(BIN / "python", "-m", "pip", "uninstall", "-y", "torch", quiet=True)
+    if gpu or sys.platform != "linux":
+        return pip(pin, *source)
+    print("Looking for the CPU build of torch…", flush=True)
+    return pip(f"{pin}+cpu", *source, quiet=True)
+
+
+def set_up(gpu: bool, torch_index: str | None) -> None:
+    stamp, digest = VENV / "topicloom-installed", hashlib.sha256(bytes(ROOT))
+    for file in (ROOT / "pyproject.toml", CONSTRAINTS):
+        digest.update(file.read_bytes())
+    before = stamp.read_text().splitlines() if stamp.exists() else []
+    asked = [line for line in ("gpu" * gpu, torch_index) if line and line not in before]
+    if before[:1] == [digest.hexdigest()] and not asked:
+        return
+    if not shutil.which("pip", path=BIN) and not succeeds(sys.executable, "-m", "venv", VENV):
+        sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    has_torch = install_torch(gpu or "gpu" in before, torch_index)
+    if not pip("-e", ".[test,torch]" if has_torch else ".[test]"):
+        sys.exit("Could not install the dependencies. Check the connection and start again.")
+    if not has_torch:
+        print(
+            "No CPU build of torch was on offer, so it was left out. Only encoders without ONNX "
+            "files need it. To add it, start with --torch-index URL or --gpu."
+        )
+    stamp.write_text("\n".join([digest.hexdigest(), *before[1:], *asked]))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, usage="%(prog)s [options] [test | PROJECT | FILE | --sample]"
+    )
+    parser.add_argument("--gpu", action="store_true", help="install torch with GPU support")
+    parser.add_argument("--torch-index", metavar="URL", help="another package index for torch")
+    options, rest = parser.parse_known_args()
+    testing = rest[:1] == ["test"]
+    if sys.platform == "linux":
+        install_system_libraries(HEADLESS if testing else HEADLESS | ON_SCREEN)
+    set_up(options.gpu, options.torch_index)
+    if not testing:
+        return subprocess.run([BIN / "topicloom-gui", *rest]).returncode
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    checks = [*CHECKS[:-1], CHECKS[-1] + rest[1:]]
+    failed = [" ".join(check) for check in checks if not succeeds(BIN / check[0], *check[1:])]
+    print(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Topicloom needs Python 3.11 or later.")
+    sys.exit(main())
