@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from planted import planted_rows, write_csv
+from topicloom import Project
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def public_data():
+    folder = Path(os.environ.get("TOPICLOOM_TEST_DATA", ""), "short-texts")
+    if not folder.is_dir():
+        pytest.skip("TOPICLOOM_TEST_DATA does not name the public data sets")
+    return folder.parent
+
+
+@pytest.fixture
+def planted_file(tmp_path):
+    return write_csv(tmp_path / "planted.csv", planted_rows())
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Project(tmp_path / "study.topicloom") as project:
+        yield project
+
+
+@pytest.fixture
+def project(empty, planted_file):
+    empty.import_file(planted_file)
+    return empty

@@ -1,0 +1,57 @@
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    """The set-up script, with every command recorded instead of run."""
+    spec = importlib.util.spec_from_file_location(
+        "run", Path(__file__).parents[2] / "packaging/run.py"
+    )
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.ran, module.failing, module.VENV = [], "nothing fails", tmp_path
+
+    def succeeds(*command, quiet=False):
+        module.ran.append(" ".join(map(str, command)))
+        return module.failing not in module.ran[-1]
+
+    module.succeeds = succeeds
+    monkeypatch.setattr("sys.platform", "linux")
+    return module
+
+
+def test_a_second_start_installs_nothing(script):
+    script.set_up(False, None)
+    assert script.ran[-2].endswith("+cpu")
+    script.ran.clear()
+    script.set_up(False, None)
+    assert script.ran == []
+
+
+def test_torch_for_a_gpu_comes_only_on_request(script):
+    script.failing = "+cpu"
+    script.set_up(False, None)
+    assert script.ran[-1].endswith(".[test]")
+    script.set_up(True, None)
+    assert script.ran[-1].endswith(".[test,torch]")
+
+
+def test_a_failed_install_is_tried_again(script):
+    script.failing = "-e"
+    for _ in range(2):
+        with pytest.raises(SystemExit, match="Could not install"):
+            script.set_up(False, None)
+
+
+def test_missing_libraries_are_installed_or_the_command_is_given(script, monkeypatch):
+    libraries = {"libabsent.so.9": ("absent9", "", "")}
+    monkeypatch.setattr("shutil.which", lambda name: name in ("apt-get", "sudo"))
+    monkeypatch.setattr("os.geteuid", lambda: 1000, raising=False)
+    script.install_system_libraries(libraries)
+    assert script.ran[-1] == "sudo -n apt-get install -y absent9"
+    script.failing = "sudo"
+    with pytest.raises(SystemExit, match="sudo apt-get update && sudo apt-get install -y absent9"):
+        script.install_system_libraries(libraries)

@@ -1,0 +1,46 @@
+"""Model-written texts with known topics."""
+
+import csv
+import random
+
+THEMES = {
+    "fruit": "apple banana cherry grape lemon mango melon peach pear plum",
+    "space": "rocket orbit planet comet galaxy asteroid moon telescope astronaut nebula",
+    "music": "guitar piano violin drum melody chord singer concert trumpet rhythm",
+    "weather": "rain snow thunder fog storm drizzle frost breeze hail sunshine",
+}
+
+
+def planted_rows(count=120, first_id=1):
+    rng, rows = random.Random(first_id), []
+    for index in range(count):
+        theme = list(THEMES)[index % len(THEMES)]
+        text = " ".join(rng.sample(THEMES[theme].split(), 6))
+        date = f"2025-{index % 12 + 1:02}-{index % 28 + 1:02}"
+        rows.append({"id": f"t{first_id + index}", "text": text, "theme": theme, "date": date})
+    return rows
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def topic_of(project, id):
+    run = project.run
+    return int(run.assignments[run.row_of(project.text(id).number)])
+
+
+def grouped_by_theme(project):
+    """Whether topics and themes match one to one."""
+    cells = [text.cells["theme"] for text in project.texts()]
+    links = set(zip(cells, project.run.assignments.tolist(), strict=True))
+    return len(links) == len(set(cells)) == len({topic for _, topic in links})
