@@ -86,7 +86,7 @@ class Commands:
                 self._window.banner.tell(
                     "The sample starts with the word-based model, which needs no download. "
                     "Guided topics are more accurate, and learn more from each answer.",
-                    offer=("Try guided topics…", partial(self._ask_fit, workspace)),
+                    offer=("Try guided topics…", partial(self._ask_fit, workspace, "guided")),
                 )
 
         self._runner.start("Opening the sample", prepare, fit)
@@ -137,8 +137,8 @@ class Commands:
 
         self._runner.start("Importing", work, done)
 
-    def _ask_fit(self, workspace: Workspace) -> None:
-        dialog = FitDialog(workspace, self._window)
+    def _ask_fit(self, workspace: Workspace, model: str | None = None) -> None:
+        dialog = FitDialog(workspace, model, self._window)
         dialog.accepted.connect(lambda: self._fit(workspace, dialog.model, dialog.settings))
         dialog.open()
 

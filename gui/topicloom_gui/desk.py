@@ -2,7 +2,7 @@
 
 import qtawesome
 from PySide6.QtCore import QEvent, QSize
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from topicloom_gui import theme
 from topicloom_gui.actions import PANELS, Actions
@@ -30,7 +30,7 @@ class Desk(QWidget):
         self._side.setFixedWidth(132)
         self._side.setIconSize(QSize(20, 20))
         for name, panel in zip(PANELS, self.panels, strict=True):
-            self._side.addItem(name.title())
+            QListWidgetItem(name.title(), self._side).setSizeHint(QSize(100, 40))
             self._pages.addWidget(panel)
         self._paint_icons()
         self._side.currentRowChanged.connect(self._pages.setCurrentIndex)

@@ -73,14 +73,14 @@ def _field(option: Option) -> Any:
 
 
 class FitDialog(Dialog):
-    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, model: str | None, parent: QWidget) -> None:
         super().__init__("Find topics", "Find topics", parent)
         run, project = workspace.run, workspace.project
-        self._options = {o.name: o for model in MODELS.values() for o in model.settings.options()}
+        self._options = {o.name: o for each in MODELS.values() for o in each.settings.options()}
         self._options["seed"] = SEED
         self.fields = {name: _field(option) for name, option in self._options.items()}
         self.models, self._summary = combo("Model", 30), label(role="muted", wrap=True)
-        refill(self.models, [(model.title, name) for name, model in MODELS.items()])
+        refill(self.models, [(each.title, name) for name, each in MODELS.items()])
         self._advanced = button("Advanced", self._show_fields)
         self._advanced.setCheckable(True)
         self._form = QFormLayout(horizontalSpacing=16, verticalSpacing=12)
@@ -99,7 +99,9 @@ class FitDialog(Dialog):
             if name not in ("topics", "encoder"):
                 self._form.addRow(option.label, self.fields[name])
         self.models.currentIndexChanged.connect(self._show_fields)
-        self.models.setCurrentIndex(list(MODELS).index(run.model if run else DEFAULT_MODEL))
+        self.models.setCurrentIndex(
+            list(MODELS).index(model or (run.model if run else DEFAULT_MODEL))
+        )
         self._summary.setFixedWidth(420)
         self.fill(self._form)
         if layout := self.layout():

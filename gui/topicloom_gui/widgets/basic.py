@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from topicloom_gui.actions import key_of
 
+Index = QModelIndex | QPersistentModelIndex
 Part = QWidget | QLayout | None  # None is stretch.
 Box = TypeVar("Box", bound=QBoxLayout)
 
@@ -144,6 +145,7 @@ class Reading(QPlainTextEdit):
         self.setProperty("role", "bare")
         self.setReadOnly(True)
         self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(
             f"QPlainTextEdit {{ font-size: {self.font().pointSizeF() * scale:.0f}pt }}"
         )

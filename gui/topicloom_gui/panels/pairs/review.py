@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView
 
 from topicloom.jobs import Job
@@ -12,10 +12,18 @@ from topicloom_gui.actions import Actions
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, View
 from topicloom_gui.panels.pairs.question import TwoTexts, verdict
-from topicloom_gui.widgets.basic import ActionButton, framed, label, one_line, row, stack, table
+from topicloom_gui.widgets.basic import (
+    ActionButton,
+    Index,
+    framed,
+    label,
+    one_line,
+    row,
+    stack,
+    table,
+)
 from topicloom_gui.workspace import Workspace
 
-Index = QModelIndex | QPersistentModelIndex
 Row = tuple[Answer, Pair, bool]  # The last says whether the model doubts it.
 
 _HEADINGS = ("First text", "Second text", "Your answer")

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
 from topicloom.arrays import Ints
 from topicloom.cells import as_text
@@ -11,10 +11,8 @@ from topicloom.records import Text
 from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import percent
 from topicloom_gui.widgets.badges import badge
-from topicloom_gui.widgets.basic import one_line
+from topicloom_gui.widgets.basic import Index, one_line
 from topicloom_gui.workspace import Workspace
-
-Index = QModelIndex | QPersistentModelIndex
 
 ID, TEXT, TOPIC, CONFIDENCE = range(4)
 _OURS = ["Id", "Text", "Topic", "Confidence"]

@@ -1,8 +1,7 @@
 """The Texts panel."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from topicloom.arrays import Ints
@@ -72,6 +71,7 @@ class TextsPanel(Panel):
         self.column.currentIndexChanged.connect(self._list_values)
         self.table.selectionModel().currentRowChanged.connect(self._read)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.installEventFilter(self)
         self.table.addAction(actions["move"])
         workspace.texts_changed.connect(self.invalidate)
         workspace.topics_changed.connect(self.invalidate)
@@ -152,7 +152,7 @@ class TextsPanel(Panel):
     def _size_columns(self) -> None:
         """Only when the columns or the room change, so that the user's own widths stay."""
         has_topics = self.workspace.run is not None
-        situation = has_topics, self.model.extra, self.width()
+        situation = has_topics, self.model.extra, self.table.width()
         if situation == self._sized_for:
             return
         self._sized_for = situation
@@ -165,9 +165,10 @@ class TextsPanel(Panel):
         for column, width in (widths | extra | {TEXT: max(240, room - 96 * beside)}).items():
             self.table.setColumnWidth(column, width)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._size_columns()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._size_columns()
+        return False
 
     def _read(self) -> None:
         row = self.table.currentIndex().row()

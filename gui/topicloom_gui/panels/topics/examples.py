@@ -1,15 +1,53 @@
 """A topic's typical and borderline texts."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from topicloom.arrays import largest
 from topicloom.records import Text
 from topicloom.topics.run import Run, Topic
-from topicloom_gui.widgets.badges import badge
-from topicloom_gui.widgets.basic import card, label, one_line, row, tooltip
+from topicloom_gui import theme
+from topicloom_gui.widgets.badges import draw_badge
+from topicloom_gui.widgets.basic import Index, card, label, one_line, row, tooltip
 from topicloom_gui.workspace import Workspace
+
+_RIVAL = Qt.ItemDataRole.UserRole
+_WRAPPED = Qt.TextFlag.TextWordWrap
+
+
+class _Paragraph(QStyledItemDelegate):
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def _text_box(self, index: Index) -> QRect:
+        left = 34 if index.data(_RIVAL) else 4
+        room = QRect(left, 7, self._view.viewport().width() - left - 6, 10_000)
+        room.setHeight(self._view.fontMetrics().boundingRect(room, _WRAPPED, index.data()).height())
+        return room
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(50, max(22, self._text_box(index).height()) + 14)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tokens, box = theme.tokens(), option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(tokens.selected))
+        if rival := index.data(_RIVAL):
+            draw_badge(painter, QRectF(box.x() + 4, box.y() + 7, 22, 22), rival)
+        painter.setPen(QColor(tokens.line))
+        painter.drawLine(box.topLeft(), box.topRight())
+        painter.setPen(QColor(tokens.text))
+        painter.drawText(self._text_box(index).translated(box.topLeft()), _WRAPPED, index.data())
 
 
 class TextList(QListWidget):
@@ -18,9 +56,7 @@ class TextList(QListWidget):
         self.texts: list[Text] = []
         self.setAccessibleName(name)
         self.setProperty("role", "bare")
-        self.setWordWrap(True)
-        self.setSpacing(4)
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setItemDelegate(_Paragraph(self))
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -69,7 +105,7 @@ class Examples(QWidget):
             if run and (row := run.row_of(text.number)) is not None:
                 best = [run.topics[column] for column in largest(run.proportions[row], 2)]
                 rival = next(each for each in best if each.id != topic.id)
-                self.borderline.item(index).setIcon(badge(rival.id))
+                self.borderline.item(index).setData(_RIVAL, rival.id)
                 self.borderline.item(index).setToolTip(tooltip(f"Also close to “{rival.name}”"))
 
     def _open(self, item: QListWidgetItem) -> None:

@@ -1,6 +1,6 @@
 """The list of topics: each with its mark, name, words and size."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -14,8 +14,7 @@ from topicloom.topics.run import Topic
 from topicloom.wording import counted
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_badge, draw_bar, draw_text
-
-Index = QModelIndex | QPersistentModelIndex
+from topicloom_gui.widgets.basic import Index
 
 
 class TopicList(QListWidget):
