@@ -4,6 +4,7 @@ import argparse
 import csv
 import multiprocessing
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -36,8 +37,8 @@ def theirs(name, texts):
 
 def measure(title, contender, name, texts):
     # A new process each, so that neither gains from the other's imports or settings.
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        loading, seconds, vectors = pool.apply(contender, (name, texts))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        loading, seconds, vectors = pool.submit(contender, name, texts).result()
     print(
         f"{title:22} loads in {loading:4.1f} s, encodes {len(texts) / seconds:6,.0f} texts/s"
         f" ({sum(map(len, texts)) / seconds:,.0f} characters/s)"

@@ -18,8 +18,11 @@ from topicloom.topics.phrases import MAX_WORDS, NEGATED, Phrase, Phrases, Reader
 
 _SHORTLIST = 14
 _NEGATION_WEIGHT = 0.45
-# Frequent in some topics, yet never what they are about.
-_VAGUE = re.compile(r"(minute|min|hour|day|week|month|year|time|people|today|new|good|bad)s?")
+# Frequent in some topics, yet never what they are about: fillers, and units without their number.
+_VAGUE = re.compile(
+    r"(day|week|month|year|time|people|today|new|good|bad)s?"
+    r"|(minutes?|mins?|hours?|days|weeks|months|years)( .+)?"
+)
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,7 @@ class _Judge:
         form = (1 - 0.7 * self._phrases.fragment_share(phrase) ** 2) * (1 + 0.5 * min(1, 3 * noun))
         spelled = [word.spelling for word in words]
         # A lone Chinese character is usually part of a word.
-        if len(words) == 1 and (len(spelled[0]) == 1 or _VAGUE.fullmatch(words[0].folded)):
+        if len("".join(spelled)) == 1 or _VAGUE.fullmatch(" ".join(w.folded for w in words)):
             return _Option((spelled,), phrase.stems, 0.4 * form * self._strength(phrase))
         # Only noun phrases read well on either side of "and".
         joinable = all(word.stems for word in words) and (
@@ -131,10 +134,16 @@ def _go_together(a: _Option, b: _Option) -> bool:
     return (
         a.joinable
         and b.joinable
-        and a.stems.isdisjoint(b.stems)
+        and not any(_alike(x, y) for x in a.stems for y in b.stems)
         and len(a.parts[0]) + len(b.parts[0]) <= MAX_WORDS
         and fewer >= max(3, 0.25 * more)
     )
+
+
+def _alike(a: str, b: str) -> bool:
+    # The stemmer misses some forms of one word: "bus" and "buses".
+    length = max(3, min(len(a), len(b), 6))
+    return a[:length] == b[:length]
 
 
 def _candidates(

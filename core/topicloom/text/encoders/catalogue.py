@@ -22,11 +22,11 @@ class Known:
     title: str
     repository: str
     megabytes: int
-    characters_per_second: int  # Of English titles, on two processor cores.
+    characters_per_second: int  # Of English titles, on two cores without bfloat16.
 
 
 ENCODERS = {
-    "english": Known("English, quick", "Xenova/all-MiniLM-L6-v2", 24, 130_000),
+    "english": Known("English, quick", "Xenova/all-MiniLM-L6-v2", 24, 85_000),
     "multilingual": Known(
         "Many languages",
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

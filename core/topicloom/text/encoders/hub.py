@@ -71,6 +71,7 @@ class _Download:
         from huggingface_hub import HfApi, constants
 
         constants.HF_HUB_DISABLE_XET = True  # The meter can stop only a plain HTTP transfer.
+        constants.DOWNLOAD_CHUNK_SIZE = 256 * 1024  # It moves once a chunk, by default every 10 MB.
         try:
             info = HfApi().model_info(self._repository, files_metadata=True, timeout=8)
             self._commit = str(info.sha)
