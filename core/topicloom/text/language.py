@@ -36,7 +36,10 @@ yourself yourselves
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # The others are mostly close kin, such as Nigerian Pidgin, which take English texts' votes.
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
 
 
 def languages_of(texts: Sequence[str]) -> list[str]:
@@ -46,8 +49,13 @@ def languages_of(texts: Sequence[str]) -> list[str]:
     guesses = [_identifier().classify(text) for text in sample]
     sure = Counter(code for code, probability in guesses if probability > 0.9)
     found = [code for code, n in sure.most_common() if n >= max(3, _MINOR_SHARE * len(sample))]
+    if not sample:
+        return ["en"]
     # Few texts, or very short ones, only show their language when read together.
-    return found or [_identifier().classify(" ".join(sample))[0] if sample else "en"]
+    overall, _ = _identifier().classify(" ".join(sample))
+    if not found or sum(code == overall for code, _ in guesses) > len(sample) / 2:
+        return [overall, *(code for code in found if code != overall)]
+    return found
 
 
 def stop_words(languages: Sequence[str], edits: Mapping[str, bool]) -> frozenset[str]:
