@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from huggingface_hub import close_session
 
 from topicloom.jobs import Cancelled, Job
 from topicloom.text.encoders import load, loading
@@ -66,6 +67,7 @@ def no_network(monkeypatch):
         attempts.append(arguments)
         raise OSError("no network")
 
+    close_session()  # A connection that an earlier download left open would still work.
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
     return attempts

@@ -47,6 +47,9 @@ def _open(name: str, path: Path, prefer_torch: bool) -> Encoder:
             return Encoder(folder.fingerprint([onnx_file]), OnnxNetwork(folder, onnx_file))
         folder.require_safe_for_torch()
         return Encoder(folder.fingerprint(folder.safetensors()), TorchNetwork(folder))
+    except ImportError as error:
+        cure = "Install Topicloom's “torch” extra (see docs/encoders.md)"
+        raise EncoderUnavailable(name, f"it needs {error.name}, which is missing", cure) from error
     except Exception as error:  # The tokenizers and ONNX libraries raise plain Exception.
         raise EncoderUnavailable(
             name, f"the files in {path} cannot be used ({error})", "Delete or replace them"
