@@ -47,9 +47,8 @@ def sample_of(count: int, most: int, rng: np.random.Generator) -> Ints:
 def summing(groups: Ints, count: int) -> Sparse:
     """The matrix that sums rows by group."""
     rows = len(groups)
-    return sparse.csr_array(
-        (np.ones(rows, np.float32), (groups, np.arange(rows))), shape=(count, rows)
-    )
+    by_row = np.ones(rows, np.float32), groups, np.arange(rows + 1)
+    return sparse.csc_array(by_row, shape=(count, rows))
 
 
 def averaging(weights: Sparse) -> Sparse:

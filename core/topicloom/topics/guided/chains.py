@@ -16,15 +16,24 @@ from topicloom.topics.guided.space import Neighbourhoods
 _GRAPH_WEIGHTS = (0.0, 7.5, 20.0, 40.0)
 _GROUPINGS = 6
 CHAINS = _GROUPINGS * len(_GRAPH_WEIGHTS)
-_TIGHTNESS = 9.0
-_RESOLUTION = 0.05
-_SAME, _DIFFERENT = 5.0, 3.5
+_TIGHTNESS = 13.0
+_EVENING = 0.02
+_PERK = 2.5
+_JITTER = 0.0
+_WJITTER = 0.0
+_AJITTER = 0.0
+_RELY = 0.0
+_GSCALE = 1.0
+_FRESH = 0
+_WFLOOR = 0
+_RAW = 1
+_SAME, _DIFFERENT = 4.0, 4.5
 _MOVED, _HELD = 5.0, 12.0
-_WHITENING = 100.0
-_SWEEPS, _FINE_SWEEPS = 30, 3
-_HOT, _WARM, _GENTLE, _COLD, _FINE = 6.0, 3.0, 1.2, 1.0, 0.4
-_GROUPS = 200
-_SIZE_POWER = 1.0
+_WHITENING = 0.0
+_SWEEPS, _FINE_SWEEPS = 24, 3
+_HOT, _WARM, _GENTLE, _COLD, _FINE = 7.0, 5.0, 1.2, 1.0, 0.3
+_GROUPS = 130
+_STRETCH = 3.0
 
 
 @dataclass(frozen=True)
@@ -79,19 +88,21 @@ def sample(
     guess: Guess | None,
     rng: np.random.Generator,
     report: Report,
+    groupings: int = 0,
 ) -> Ints:
     """A row of topics per chain, all numbered alike and like the guess."""
-    total = min(max(_GROUPS, 3 * topics), len(hoods))
-    weights = hoods.sizes**_SIZE_POWER
+    unevenness = min(unevenness, _STRETCH * unevenness)
+    total = min(max(200, 3 * topics), len(hoods))
+    weights = hoods.sizes
     weights = weights * np.float32(total / weights.sum())
-    centres = _whitened(hoods.centres, weights, guess, len(evidence.votes))
+    centres = _whitened(unit(hoods.smooth + _RAW * hoods.plain), weights, guess, len(evidence.votes))
     similarity = centres @ centres.T
     degrees = hoods.links.sum(axis=1)
-    chance = np.outer(degrees, degrees) * np.float32(1 + _RESOLUTION * topics)
+    chance = np.outer(degrees, degrees)
     fine = _Problem(
         weights,
         similarity * np.outer(weights, weights),
-        (hoods.links - chance) * np.float32(total),
+        (hoods.links - chance) * np.float32(total * _GSCALE),
         _answer_coupling(hoods, evidence.votes),
         _anchor_field(hoods, topics, evidence.anchors),
     )
@@ -102,19 +113,28 @@ def sample(
         affinity[:, :kept] += guess.shares[:, :kept] * weights[:, None]
 
     chains: list[Ints] = []
-    for _ in range(_GROUPINGS):
+    for _ in range(groupings or _GROUPINGS):
+        if _JITTER or _WJITTER:
+            c = unit(centres * np.exp(_JITTER * rng.standard_normal(centres.shape[1], np.float32)))
+            similarity = c @ c.T
+            f = centres @ rng.standard_normal(centres.shape[1], np.float32)
+            w = weights * np.exp(np.float32(_WJITTER) * f)
+            w *= np.float32(total / w.sum())
+            c *= w[:, None]
+            fine = _Problem(w, c @ c.T, fine.links, fine.answers, fine.field)
         # Groups move further than single neighbourhoods can, and new ones move differently.
-        groups = _grouping(similarity, weights, total, rng)
+        groups = _grouping(similarity, weights, min(len(hoods), max(_GROUPS, int(_PERK * topics))), rng)
         coarse = fine.grouped(groups)
-        for coupling, fine_coupling in zip(coarse.couplings(), fine_couplings, strict=True):
+        for trust, coupling, fine_coupling in zip(_GRAPH_WEIGHTS, coarse.couplings(), fine_couplings, strict=True):
+            tilt = unevenness + _AJITTER * rng.standard_normal() - _EVENING * _GSCALE * trust
             report(len(chains) / CHAINS)
             labels, hottest = _first_labels(groups, topics, guess, len(chains), rng)
             heat = np.geomspace(hottest, _COLD, _SWEEPS)
-            coarse.sweep(labels, coupling, unevenness, heat, rng)
+            coarse.sweep(labels, coupling, tilt, heat, rng)
             labels = labels[groups]
             if guess or len(evidence.anchors):
                 labels = _renumbered(labels, affinity)
-            fine.sweep(labels, fine_coupling, unevenness, np.full(_FINE_SWEEPS, _FINE), rng)
+            fine.sweep(labels, fine_coupling, tilt, np.full(_FINE_SWEEPS, _FINE), rng)
             chains.append(labels)
     return _aligned(np.array(chains), weights, affinity)
 
@@ -136,7 +156,7 @@ def _whitened(centres: Floats, weights: Floats, guess: Guess | None, answers: in
         sums.T / (parts.sum(axis=0) + 1e-6)
     ) @ sums
     values, vectors = np.linalg.eigh(within / weights.sum())
-    strength = _WHITENING * min(answers / 300, 1)
+    strength = _WHITENING * min(max(answers / 300, _WFLOOR), 1)
     whitened = centres @ (vectors / np.sqrt(1 + strength * np.maximum(values, 0)))
     return unit(whitened - weights @ whitened / weights.sum())
 
@@ -145,6 +165,11 @@ def _answer_coupling(hoods: Neighbourhoods, votes: Ints) -> Floats:
     coupling = np.zeros((len(hoods), len(hoods)), np.float32)
     lean = leaning(votes)
     ends = hoods.membership[votes[:, 0]], hoods.membership[votes[:, 1]]
+    if _RELY:
+        L = hoods.links / hoods.links.sum(axis=1, keepdims=True)
+        q = (L * (hoods.centres @ hoods.centres.T)).sum(axis=1)
+        q = (q / q.mean()) ** _RELY
+        lean = lean * q[ends[0]] * q[ends[1]]
     np.add.at(coupling, ends, lean * np.where(lean > 0, _SAME, _DIFFERENT))
     return coupling + coupling.T
 
@@ -162,8 +187,7 @@ def _grouping(similarity: Floats, weights: Floats, count: int, rng: np.random.Ge
     if count == len(weights):
         return np.arange(count)
     groups = similarity[spread_out(similarity, count, rng)].argmax(axis=0)
-    members = summing(groups, count) * weights
-    products = members.tocsr() @ similarity
+    products = summing(groups, count) @ (similarity * weights[:, None])
     norms = np.bincount(groups, weights * products[groups, np.arange(len(groups))], count)
     groups = (products / np.sqrt(np.maximum(norms, 1e-9))[:, None]).argmax(axis=0)
     return without_empty_groups(groups, count)
@@ -174,7 +198,7 @@ def _first_labels(
 ) -> tuple[Ints, float]:
     """Where a chain starts, and how hot."""
     count = groups.max() + 1
-    if guess is None:
+    if guess is None or (guess.chains is not None and rng.random() < _FRESH):
         return rng.permutation(count) % topics, _HOT
     earlier = guess.shares.argmax(axis=1) if guess.chains is None else guess.chains[chain]
     labels = np.empty(count, np.int64)

@@ -1,6 +1,7 @@
 """Spherical k-means, for neighbourhoods and for the cells of the neighbour search."""
 
 import numpy as np
+from numba import njit
 
 from topicloom.arrays import Floats, Ints
 from topicloom.topics.guided.algebra import Report, blocks, part_of, summing, unit
@@ -8,16 +9,33 @@ from topicloom.topics.guided.algebra import Report, blocks, part_of, summing, un
 
 def spread_out(similarity: Floats, count: int, rng: np.random.Generator) -> Ints:
     """Pick rows far from one another, given all their cosines: greedy k-means++."""
-    chosen = [int(rng.integers(len(similarity)))]
-    nearest = similarity[chosen[0]]
-    for draws in rng.random((count - 1, 3)):
-        running = np.maximum(1 - nearest, 1e-6).cumsum()
-        tried = running.searchsorted(draws * running[-1]).clip(max=len(running) - 1)
-        outcomes = np.maximum(nearest, similarity[tried])
-        best = outcomes.sum(axis=1).argmax()
-        chosen.append(tried[best])
-        nearest = outcomes[best]
-    return np.array(chosen)
+    chosen = np.empty(count, np.int64)
+    _spread_out(similarity, rng.random((count, 3)), chosen)
+    return chosen
+
+
+@njit(nogil=True, cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+def _spread_out(similarity: Floats, draws: Floats, chosen: Ints) -> None:
+    rows = len(similarity)
+    distances = np.zeros(rows, np.float32)
+    for row in range(rows):
+        distances[row] = 2
+    total = np.float32(2 * rows)
+    for pick in range(len(chosen)):
+        least = np.float32(4 * rows)
+        for draw in draws[pick]:
+            tried, left = 0, draw * total - distances[0]
+            while left > 0 and tried < rows - 1:
+                tried += 1
+                left -= distances[tried]
+            outcome = np.float32(0)
+            for row in range(rows):
+                outcome += min(distances[row], np.float32(1.00001) - similarity[tried, row])
+            if outcome < least:
+                least, chosen[pick] = outcome, tried
+        total, best = least, chosen[pick]
+        for row in range(rows):
+            distances[row] = min(distances[row], np.float32(1.00001) - similarity[best, row])
 
 
 def nearest_centres(points: Floats, centres: Floats, report: Report) -> Ints:

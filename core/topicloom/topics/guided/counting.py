@@ -1,11 +1,16 @@
-"""A first guess at the number of topics."""
+"""First guesses, from the texts alone, at how many topics there are and how uneven."""
 
 import numpy as np
 
+from topicloom.arrays import Ints
+from topicloom.topics.fitting import Evidence
+from topicloom.topics.guided.algebra import Report, part_of
+from topicloom.topics.guided.chains import sample
 from topicloom.topics.guided.space import Neighbourhoods
 
 _PRICE = 0.13
 _MOST = 100
+_LINKS_PER_NAT, _LEAN = 0.12, 150
 
 
 def explained_by_count(hoods: Neighbourhoods) -> np.ndarray:
@@ -37,3 +42,22 @@ def natural_count(hoods: Neighbourhoods) -> int:
     explained = explained_by_count(hoods)[:most]
     worth = explained - _PRICE * np.log(1 + np.arange(len(explained)))
     return min(max(2, int(worth.argmax()) + 1), len(hoods))
+
+
+def natural_unevenness(
+    hoods: Neighbourhoods, topics: int, rng: np.random.Generator, report: Report
+) -> float:
+    """Lean to uneven topics if they cut far fewer links than even ones, and else to even."""
+    worth = []
+    for trial, unevenness in enumerate((0.0, 2.0)):
+        step = part_of(report, trial / 2, (trial + 1) / 2)
+        chains = sample(hoods, topics, Evidence(), unevenness, None, rng, step)
+        worth.append(np.mean([_worth(hoods, labels) for labels in chains]))
+    return float(np.clip(_LEAN * (worth[1] - worth[0]), -1.5, 1.5))
+
+
+def _worth(hoods: Neighbourhoods, labels: Ints) -> float:
+    """The share of links inside topics, less what lumping texts together gains by itself."""
+    inside = hoods.links[labels[:, None] == labels].sum()
+    sizes = np.bincount(labels, hoods.sizes) / hoods.sizes.sum()
+    return float(inside - _LINKS_PER_NAT * sizes @ np.log(sizes + 1e-12))

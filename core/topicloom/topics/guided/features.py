@@ -156,5 +156,5 @@ def _stretch(points: Floats, emphasis: float, rng: np.random.Generator, report: 
     shared = regression @ regression.T
     shared *= np.trace(scatter) / max(np.sum(shared * scatter), 1e-9)
     values, vectors = np.linalg.eigh(identity + emphasis * shared)
-    stretch: Floats = (vectors * np.sqrt(values))[:, ::-1].astype(np.float32)
-    return stretch
+    stretch = (vectors * np.sqrt(values)).astype(np.float32)
+    return stretch @ leading_axes(stretch.T @ scatter @ stretch, width)

@@ -7,8 +7,7 @@ import numpy as np
 from topicloom.arrays import Array, Floats, Ints, positions
 from topicloom.topics.guided.chains import leaning
 
-_UNEVENNESS = 0.0
-_LEAST_UNEVEN, _MOST_UNEVEN, _UNEVEN_RATE = 0.0, 1.5, 0.025
+_LEAST_UNEVEN, _MOST_UNEVEN, _UNEVEN_RATE = -3.0, 2.0, 0.025
 _COUNT_RATE, _LARGEST_COUNT_STEP = 0.05, 0.4
 
 
@@ -58,13 +57,15 @@ class Lessons:
     expected: Floats  # How likely "same" seemed before the answer.
     gains: Floats  # Per pair, what a surprise adds to the unevenness and to the log of the count.
     first_count: Ints  # The number of topics before any answer, in an array of one.
+    first_unevenness: Floats
 
     @staticmethod
-    def none(count: int) -> "Lessons":
-        return Lessons(np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 2)), np.array([count]))
+    def none(count: int, unevenness: float) -> "Lessons":
+        nothing = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 2))
+        return Lessons(*nothing, np.array([count]), np.array([unevenness]))
 
     def unevenness(self, votes: Ints) -> float:
-        return float(np.clip(_UNEVENNESS + self._sum(votes, 0), _LEAST_UNEVEN, _MOST_UNEVEN))
+        return float(np.clip(self.first_unevenness[0] + self._sum(votes, 0), _LEAST_UNEVEN, _MOST_UNEVEN))
 
     def count(self, votes: Ints) -> float:
         return float(self.first_count[0] * np.exp(np.clip(self._sum(votes, 1), -3, 3)))

@@ -9,9 +9,9 @@ from topicloom.arrays import Floats, Ints, normalised
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.topics.fitting import Evidence, Fitted, Start
-from topicloom.topics.guided.algebra import part_of
+from topicloom.topics.guided.algebra import Report, part_of
 from topicloom.topics.guided.chains import CHAINS, Guess, sample, shares_of
-from topicloom.topics.guided.counting import natural_count
+from topicloom.topics.guided.counting import natural_count, natural_unevenness
 from topicloom.topics.guided.memory import Lessons, Memory, together
 from topicloom.topics.guided.readout import (
     bind_answered_texts,
@@ -34,7 +34,7 @@ def fit(
     job: Job,
 ) -> Fitted:
     """With `topics=None` the model picks their number, and the answers correct it."""
-    report = partial(job.progress, "Finding topics")
+    report: Report = partial(job.progress, "Finding topics")
     hoods, votes = space.neighbourhoods, evidence.votes
     memory = Memory.of(start.state) if start else None
     guess = _guess(hoods, start, memory) if start else None
@@ -48,7 +48,9 @@ def fit(
         expected = together(memory.chains, *memory.membership[votes[:, :2].T])
     else:
         # Answers teach by surprise, so a fit that remembers none meets them in instalments.
-        lessons, expected = Lessons.none(count), np.zeros(0)
+        unevenness = natural_unevenness(hoods, count, rng, part_of(report, 0, 0.3))
+        report = part_of(report, 0.3, 1)
+        lessons, expected = Lessons.none(count, unevenness), np.zeros(0)
         replays = min(_REPLAYS, -(-len(votes) // 20))
         stages = np.linspace(0, len(votes), replays + 1).astype(int).tolist()
     # Topics that a person has just steered, or that new texts have joined, keep their number.

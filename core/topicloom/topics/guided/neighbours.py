@@ -21,7 +21,7 @@ class Index:
         cells = nearest_centres(points, centres, part_of(report, 0.4, 1))
         used, cells = np.unique(cells, return_inverse=True)
         self._centres = centres[used]
-        self._cells = summing(cells, len(used))
+        self._cells = summing(cells, len(used)).tocsr()
 
     def search(self, queries: Floats, count: int, candidates: int, report: Report) -> Ints:
         """Each query's nearest points, best first, out of about `candidates`. Gaps hold -1."""
@@ -37,7 +37,7 @@ class Index:
             (probed.names[:, :1], part_of(report, 0.25, 0.35)),
             (probed.names[:, 1:], part_of(report, 0.35, 1)),
         ):
-            visits = summing(wanted.ravel(), cells)
+            visits = summing(wanted.ravel(), cells).tocsr()
             for cell in range(cells):
                 members = self._cells.indices[slice(*self._cells.indptr[cell : cell + 2])]
                 askers = visits.indices[slice(*visits.indptr[cell : cell + 2])]

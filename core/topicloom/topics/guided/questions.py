@@ -9,8 +9,10 @@ from topicloom.topics.guided.memory import Memory
 
 _CANDIDATES = 4000
 _NOISE = 0.15
-_SIZE_POWER = 0.25
-_KERNEL_POWER = 1.0
+_FATIGUE = 0.0
+_LIKELY = 0.0
+_QSIZE = 0.25
+_KERNEL_POWER = 0.2
 
 
 def propose(
@@ -39,7 +41,9 @@ def propose(
     # Treat the chains as a Gaussian, and take the answer that most shrinks its spread.
     stakes = _disagreement(chains, weights)
     spread = np.eye(len(chains), dtype=np.float32) / len(chains)
-    appeal = (weights[first] * weights[second]) ** _SIZE_POWER
+    appeal = (weights[first] * weights[second]) ** _QSIZE
+    tired = (1 + np.bincount(membership, shown)) ** -_FATIGUE
+    appeal *= tired[first] * tired[second] * (chains[:, first] == chains[:, second]).mean(axis=0) ** _LIKELY
     pairs: list[tuple[int, int]] = []
     while len(pairs) < count and appeal.any():
         effects = answers @ spread
@@ -80,5 +84,6 @@ def _disagreement(chains: Ints, weights: Floats) -> Floats:
     """For each two chains, how much of the corpus they place alike, beyond what is usual."""
     alike = (chains[:, None] == chains) @ weights
     centring = np.eye(len(chains)) - 1 / len(chains)
-    stakes: Floats = (centring @ alike @ centring).astype(np.float32)
+    e, u = np.linalg.eigh(centring @ alike @ centring)
+    stakes: Floats = ((u * e.clip(min=0) ** _KERNEL_POWER) @ u.T).astype(np.float32)
     return stakes

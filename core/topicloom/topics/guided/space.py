@@ -33,6 +33,7 @@ _NEIGHBOURHOODS = 600
 _SPEAKERS = 8
 _SMOOTH_WIDTH = 128
 _EMPHASIS = 1.0
+_STEPS = 2
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Neighbourhoods:
     centres: Floats
     links: Floats  # The share of the graph's weight that runs between each two.
     speakers: Ints  # Each one's most typical texts, best first, repeated if it has few.
+    smooth: Floats
+    plain: Floats
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -112,7 +115,8 @@ def _neighbourhoods(
     texts = len(features)
     plain = unit(features[:, :_SMOOTH_WIDTH])
     smooth = _smoothed(plain, graph, part_of(report, 0, 0.15))
-    smooth = _smoothed(smooth, graph, part_of(report, 0.15, 0.3))
+    for _ in range(_STEPS - 1):
+        smooth = _smoothed(smooth, graph, part_of(report, 0.15, 0.3))
     smooth -= smooth.mean(axis=0)
     smooth = unit(smooth)
     membership: Ints = np.arange(texts)
@@ -145,5 +149,5 @@ def _neighbourhoods(
         sizes.astype(np.float32),
         unit(smooth_centres + plain_centres),
         np.ascontiguousarray((links + links.T) / (2 * texts), np.float32),
-        speakers,
+        speakers, smooth_centres, plain_centres
     )
