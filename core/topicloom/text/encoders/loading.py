@@ -48,7 +48,7 @@ def _open(name: str, path: Path, prefer_torch: bool) -> Encoder:
         folder.require_safe_for_torch()
         return Encoder(folder.fingerprint(folder.safetensors()), TorchNetwork(folder))
     except ImportError as error:
-        cure = "Install Topicloom's “torch” extra (see docs/encoders.md)"
+        cure = "Install Topicloom's “torch” extra (see docs/development.md)"
         raise EncoderUnavailable(name, f"it needs {error.name}, which is missing", cure) from error
     except Exception as error:  # The tokenizers and ONNX libraries raise plain Exception.
         raise EncoderUnavailable(

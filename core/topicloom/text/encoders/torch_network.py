@@ -4,6 +4,7 @@ import gc
 import shutil
 import threading
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 from topicloom.arrays import Floats
@@ -13,7 +14,7 @@ from topicloom.text.encoders.network import Piece, even_spans
 
 def has_cuda() -> bool:
     # Asking PyTorch takes seconds, which a computer without the driver is spared.
-    if not shutil.which("nvidia-smi"):
+    if not shutil.which("nvidia-smi") or not find_spec("torch"):
         return False
     import torch
 

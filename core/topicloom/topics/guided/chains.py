@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from topicloom.arrays import Array, Floats, Ints
 from topicloom.topics.fitting import Evidence
-from topicloom.topics.guided.algebra import Report, summing, unit
+from topicloom.topics.guided.algebra import Report, summing
 from topicloom.topics.guided.clustering import spread_out, without_empty_groups
 from topicloom.topics.guided.sampler import sweep
 from topicloom.topics.guided.space import Neighbourhoods
@@ -17,23 +17,13 @@ _GRAPH_WEIGHTS = (0.0, 7.5, 20.0, 40.0)
 _GROUPINGS = 6
 CHAINS = _GROUPINGS * len(_GRAPH_WEIGHTS)
 _TIGHTNESS = 13.0
-_EVENING = 0.02
-_PERK = 2.5
-_JITTER = 0.0
-_WJITTER = 0.0
-_AJITTER = 0.0
-_RELY = 0.0
-_GSCALE = 1.0
-_FRESH = 0
-_WFLOOR = 0
-_RAW = 1
+_EVENING = 0.02  # The graph rewards large topics, so a chain that trusts it leans back to even.
+_EVEN_GAIN = 3.0  # Forcing topics to one size takes a stronger push than letting them differ.
 _SAME, _DIFFERENT = 4.0, 4.5
 _MOVED, _HELD = 5.0, 12.0
-_WHITENING = 0.0
 _SWEEPS, _FINE_SWEEPS = 24, 3
 _HOT, _WARM, _GENTLE, _COLD, _FINE = 7.0, 5.0, 1.2, 1.0, 0.3
-_GROUPS = 130
-_STRETCH = 3.0
+_FEWEST_GROUPS, _GROUPS_PER_TOPIC = 130, 2.5
 
 
 @dataclass(frozen=True)
@@ -77,7 +67,7 @@ class _Problem:
 
 def leaning(votes: Ints) -> Floats:
     """From 1 for a plain "same" to -1 for a plain "different"."""
-    return (votes[:, 2] - votes[:, 3]) / np.maximum(votes[:, 2] + votes[:, 3], 5)
+    return np.asarray((votes[:, 2] - votes[:, 3]) / np.maximum(votes[:, 2] + votes[:, 3], 5))
 
 
 def sample(
@@ -88,21 +78,18 @@ def sample(
     guess: Guess | None,
     rng: np.random.Generator,
     report: Report,
-    groupings: int = 0,
 ) -> Ints:
     """A row of topics per chain, all numbered alike and like the guess."""
-    unevenness = min(unevenness, _STRETCH * unevenness)
+    unevenness = min(unevenness, _EVEN_GAIN * unevenness)
     total = min(max(200, 3 * topics), len(hoods))
-    weights = hoods.sizes
-    weights = weights * np.float32(total / weights.sum())
-    centres = _whitened(unit(hoods.smooth + _RAW * hoods.plain), weights, guess, len(evidence.votes))
-    similarity = centres @ centres.T
+    weights = hoods.sizes * np.float32(total / hoods.sizes.sum())
+    similarity = hoods.centres @ hoods.centres.T
     degrees = hoods.links.sum(axis=1)
     chance = np.outer(degrees, degrees)
     fine = _Problem(
         weights,
         similarity * np.outer(weights, weights),
-        (hoods.links - chance) * np.float32(total * _GSCALE),
+        (hoods.links - chance) * np.float32(total),
         _answer_coupling(hoods, evidence.votes),
         _anchor_field(hoods, topics, evidence.anchors),
     )
@@ -113,20 +100,15 @@ def sample(
         affinity[:, :kept] += guess.shares[:, :kept] * weights[:, None]
 
     chains: list[Ints] = []
-    for _ in range(groupings or _GROUPINGS):
-        if _JITTER or _WJITTER:
-            c = unit(centres * np.exp(_JITTER * rng.standard_normal(centres.shape[1], np.float32)))
-            similarity = c @ c.T
-            f = centres @ rng.standard_normal(centres.shape[1], np.float32)
-            w = weights * np.exp(np.float32(_WJITTER) * f)
-            w *= np.float32(total / w.sum())
-            c *= w[:, None]
-            fine = _Problem(w, c @ c.T, fine.links, fine.answers, fine.field)
+    group_count = min(len(hoods), max(_FEWEST_GROUPS, int(_GROUPS_PER_TOPIC * topics)))
+    for _ in range(_GROUPINGS):
         # Groups move further than single neighbourhoods can, and new ones move differently.
-        groups = _grouping(similarity, weights, min(len(hoods), max(_GROUPS, int(_PERK * topics))), rng)
+        groups = _grouping(similarity, weights, group_count, rng)
         coarse = fine.grouped(groups)
-        for trust, coupling, fine_coupling in zip(_GRAPH_WEIGHTS, coarse.couplings(), fine_couplings, strict=True):
-            tilt = unevenness + _AJITTER * rng.standard_normal() - _EVENING * _GSCALE * trust
+        for trust, coupling, fine_coupling in zip(
+            _GRAPH_WEIGHTS, coarse.couplings(), fine_couplings, strict=True
+        ):
+            tilt = unevenness - _EVENING * trust
             report(len(chains) / CHAINS)
             labels, hottest = _first_labels(groups, topics, guess, len(chains), rng)
             heat = np.geomspace(hottest, _COLD, _SWEEPS)
@@ -143,33 +125,13 @@ def shares_of(chains: Ints, topics: int) -> Floats:
     """For each neighbourhood, the share of chains that put it in each topic."""
     count, hoods = chains.shape
     tally = np.bincount((np.arange(hoods) * topics + chains).ravel(), minlength=hoods * topics)
-    return (tally.reshape(hoods, topics) / count).astype(np.float32)
-
-
-def _whitened(centres: Floats, weights: Floats, guess: Guess | None, answers: int) -> Floats:
-    """Shrink the directions in which topics vary inside, the more as answers vouch for them."""
-    if guess is None or not answers:
-        return centres
-    parts = guess.shares * weights[:, None]
-    sums = parts.T @ centres
-    within = (centres.T * parts.sum(axis=1)) @ centres - (
-        sums.T / (parts.sum(axis=0) + 1e-6)
-    ) @ sums
-    values, vectors = np.linalg.eigh(within / weights.sum())
-    strength = _WHITENING * min(max(answers / 300, _WFLOOR), 1)
-    whitened = centres @ (vectors / np.sqrt(1 + strength * np.maximum(values, 0)))
-    return unit(whitened - weights @ whitened / weights.sum())
+    return np.asarray(tally.reshape(hoods, topics) / count, np.float32)
 
 
 def _answer_coupling(hoods: Neighbourhoods, votes: Ints) -> Floats:
     coupling = np.zeros((len(hoods), len(hoods)), np.float32)
     lean = leaning(votes)
     ends = hoods.membership[votes[:, 0]], hoods.membership[votes[:, 1]]
-    if _RELY:
-        L = hoods.links / hoods.links.sum(axis=1, keepdims=True)
-        q = (L * (hoods.centres @ hoods.centres.T)).sum(axis=1)
-        q = (q / q.mean()) ** _RELY
-        lean = lean * q[ends[0]] * q[ends[1]]
     np.add.at(coupling, ends, lean * np.where(lean > 0, _SAME, _DIFFERENT))
     return coupling + coupling.T
 
@@ -198,7 +160,7 @@ def _first_labels(
 ) -> tuple[Ints, float]:
     """Where a chain starts, and how hot."""
     count = groups.max() + 1
-    if guess is None or (guess.chains is not None and rng.random() < _FRESH):
+    if guess is None:
         return rng.permutation(count) % topics, _HOT
     earlier = guess.shares.argmax(axis=1) if guess.chains is None else guess.chains[chain]
     labels = np.empty(count, np.int64)

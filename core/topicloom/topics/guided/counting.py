@@ -34,7 +34,7 @@ def explained_by_count(hoods: Neighbourhoods) -> np.ndarray:
         costs[gone] = costs[:, gone] = np.inf
         weights[kept] += weights[gone]
         losses.append(loss)
-    return np.cumsum([0, *reversed(losses)]) / max(sum(losses), 1e-12)
+    return np.asarray(np.cumsum([0, *reversed(losses)]) / max(sum(losses), 1e-12))
 
 
 def natural_count(hoods: Neighbourhoods) -> int:

@@ -60,9 +60,8 @@ class Projection:
 
 
 def features_of(
-    embeddings: Array, counts: Sparse, emphasis: float, rng: np.random.Generator, report: Report
+    embeddings: Array, counts: Sparse, rng: np.random.Generator, report: Report
 ) -> tuple[Floats, Projection]:
-    """`emphasis` is the weight of the directions in which neighbours resemble each other."""
     sample = sample_of(len(embeddings), _SAMPLE, rng)
     reader = _reader(embeddings, counts, sample, rng, part_of(report, 0, 0.4))
     wide = reader.read(embeddings[sample], counts[sample], seen=True)
@@ -70,7 +69,7 @@ def features_of(
     mean = wide.mean(axis=0)
     wide -= mean
     axes = leading_axes(wide.T @ wide, _WIDTH)
-    axes = axes @ _stretch(unit(wide @ axes), emphasis, rng, part_of(report, 0.5, 0.75))
+    axes = axes @ _stretch(unit(wide @ axes), rng, part_of(report, 0.5, 0.75))
     projection = Projection(reader, mean, axes)
     features = np.empty((len(embeddings), axes.shape[1]), np.float32)
     for rows in blocks(len(features), part_of(report, 0.75, 1)):
@@ -137,7 +136,7 @@ def _word_axes(words: Sparse, rng: np.random.Generator, report: Report) -> Float
     return basis
 
 
-def _stretch(points: Floats, emphasis: float, rng: np.random.Generator, report: Report) -> Floats:
+def _stretch(points: Floats, rng: np.random.Generator, report: Report) -> Floats:
     """A map that lengthens the directions along which a text predicts its neighbours.
 
     Those carry the subject. The others mostly carry wording.
@@ -155,6 +154,7 @@ def _stretch(points: Floats, emphasis: float, rng: np.random.Generator, report: 
     regression = np.linalg.solve(scatter + count / 8000 * identity, points.T @ around)
     shared = regression @ regression.T
     shared *= np.trace(scatter) / max(np.sum(shared * scatter), 1e-9)
-    values, vectors = np.linalg.eigh(identity + emphasis * shared)
+    values, vectors = np.linalg.eigh(identity + shared)
     stretch = (vectors * np.sqrt(values)).astype(np.float32)
-    return stretch @ leading_axes(stretch.T @ scatter @ stretch, width)
+    result: Floats = stretch @ leading_axes(stretch.T @ scatter @ stretch, width)
+    return result

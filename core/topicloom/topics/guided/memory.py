@@ -65,7 +65,9 @@ class Lessons:
         return Lessons(*nothing, np.array([count]), np.array([unevenness]))
 
     def unevenness(self, votes: Ints) -> float:
-        return float(np.clip(self.first_unevenness[0] + self._sum(votes, 0), _LEAST_UNEVEN, _MOST_UNEVEN))
+        return float(
+            np.clip(self.first_unevenness[0] + self._sum(votes, 0), _LEAST_UNEVEN, _MOST_UNEVEN)
+        )
 
     def count(self, votes: Ints) -> float:
         return float(self.first_count[0] * np.exp(np.clip(self._sum(votes, 1), -3, 3)))

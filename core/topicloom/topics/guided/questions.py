@@ -9,10 +9,8 @@ from topicloom.topics.guided.memory import Memory
 
 _CANDIDATES = 4000
 _NOISE = 0.15
-_FATIGUE = 0.0
-_LIKELY = 0.0
-_QSIZE = 0.25
-_KERNEL_POWER = 0.2
+_SIZE_POWER = 0.25  # Large neighbourhoods matter more, but small ones may hide a whole topic.
+_KERNEL_POWER = 0.2  # Flattens the stakes, so that one large dispute does not take every question.
 
 
 def propose(
@@ -41,9 +39,7 @@ def propose(
     # Treat the chains as a Gaussian, and take the answer that most shrinks its spread.
     stakes = _disagreement(chains, weights)
     spread = np.eye(len(chains), dtype=np.float32) / len(chains)
-    appeal = (weights[first] * weights[second]) ** _QSIZE
-    tired = (1 + np.bincount(membership, shown)) ** -_FATIGUE
-    appeal *= tired[first] * tired[second] * (chains[:, first] == chains[:, second]).mean(axis=0) ** _LIKELY
+    appeal = (weights[first] * weights[second]) ** _SIZE_POWER
     pairs: list[tuple[int, int]] = []
     while len(pairs) < count and appeal.any():
         effects = answers @ spread
@@ -72,7 +68,7 @@ def _disputed(
     joined[earlier[:, 0], earlier[:, 1]] = joined[earlier[:, 1], earlier[:, 0]] = 0
     first, second = np.nonzero(np.triu((joined > 0) & (joined < len(chains)), 1))
     same = joined[first, second] / len(chains)
-    promise = same * (1 - same) * (weights[first] * weights[second]) ** 0.25
+    promise = same * (1 - same) * (weights[first] * weights[second]) ** _SIZE_POWER
     promise *= np.sqrt(rng.random(len(same)))
     if len(promise) <= _CANDIDATES:
         return first, second
@@ -84,6 +80,7 @@ def _disagreement(chains: Ints, weights: Floats) -> Floats:
     """For each two chains, how much of the corpus they place alike, beyond what is usual."""
     alike = (chains[:, None] == chains) @ weights
     centring = np.eye(len(chains)) - 1 / len(chains)
-    e, u = np.linalg.eigh(centring @ alike @ centring)
-    stakes: Floats = ((u * e.clip(min=0) ** _KERNEL_POWER) @ u.T).astype(np.float32)
+    values, vectors = np.linalg.eigh(centring @ alike @ centring)
+    flattened = (vectors * values.clip(min=0) ** _KERNEL_POWER) @ vectors.T
+    stakes: Floats = flattened.astype(np.float32)
     return stakes

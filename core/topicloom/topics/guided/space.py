@@ -32,8 +32,6 @@ CANDIDATES = 2000
 _NEIGHBOURHOODS = 600
 _SPEAKERS = 8
 _SMOOTH_WIDTH = 128
-_EMPHASIS = 1.0
-_STEPS = 2
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,6 @@ class Neighbourhoods:
     centres: Floats
     links: Floats  # The share of the graph's weight that runs between each two.
     speakers: Ints  # Each one's most typical texts, best first, repeated if it has few.
-    smooth: Floats
-    plain: Floats
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -71,7 +67,7 @@ def prepare(embeddings: Array, counts: Sparse, topics: int | None, seed: int, jo
     rng = np.random.default_rng(seed)
     texts, topics = len(embeddings), topics or 10
     counts = sparse.csr_array(counts)
-    features, projection = features_of(embeddings, counts, _EMPHASIS, rng, part_of(report, 0, 0.35))
+    features, projection = features_of(embeddings, counts, rng, part_of(report, 0, 0.35))
     index = Index(features, rng, part_of(report, 0.35, 0.42))
     # In a small corpus, a long list of neighbours would reach across topics.
     neighbours = min(NEIGHBOURS, max(2, texts // (2 * topics)), texts - 1)
@@ -115,8 +111,7 @@ def _neighbourhoods(
     texts = len(features)
     plain = unit(features[:, :_SMOOTH_WIDTH])
     smooth = _smoothed(plain, graph, part_of(report, 0, 0.15))
-    for _ in range(_STEPS - 1):
-        smooth = _smoothed(smooth, graph, part_of(report, 0.15, 0.3))
+    smooth = _smoothed(smooth, graph, part_of(report, 0.15, 0.3))
     smooth -= smooth.mean(axis=0)
     smooth = unit(smooth)
     membership: Ints = np.arange(texts)
@@ -149,5 +144,5 @@ def _neighbourhoods(
         sizes.astype(np.float32),
         unit(smooth_centres + plain_centres),
         np.ascontiguousarray((links + links.T) / (2 * texts), np.float32),
-        speakers, smooth_centres, plain_centres
+        speakers,
     )
