@@ -15,7 +15,6 @@ _KERNEL_POWER = 0.2  # Flattens the stakes, so that one large dispute does not t
 
 def propose(
     state: dict[str, Array],
-    proportions: Floats,
     evidence: Evidence,
     asked: set[tuple[int, int]],
     count: int,

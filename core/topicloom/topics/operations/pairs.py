@@ -112,8 +112,7 @@ def _informative(
     votes = votes[(votes.min(axis=1) >= 0) & (votes[:, 0] != votes[:, 1])]
     rows = np.sort(_model_rows(stored, np.array(list(asked), np.int64).reshape(-1, 2)))
     closed = {(a, b) for a, b in rows.tolist() if 0 <= a < b}
-    proportions = stored.model_proportions()[places]
-    for a, b in guided.propose(stored.state, proportions, Evidence(votes), closed, count, rng):
+    for a, b in guided.propose(stored.state, Evidence(votes), closed, count, rng):
         yield places[a], places[b]
 
 
