@@ -9,7 +9,8 @@ from topicloom.topics.guided.chains import leaning
 from topicloom.topics.guided.space import CANDIDATES, NEIGHBOURS, Space
 
 _OWN = 0.5
-_SHARPNESS = 5.0
+# Calibrates confidence. Many faint rivals add up, so more topics need a steeper scale.
+_SHARPNESS, _SHARPNESS_PER_LOG_TOPICS = 2.8, 0.42
 _WRONG = 0.05
 _BINDING = 6.0
 
@@ -25,9 +26,9 @@ def text_shares(space: Space, posterior: Floats, report: Report) -> Floats:
         scores[rows] = linear / linear.max(axis=1, keepdims=True)
         scores[rows] += _OWN * posterior[hoods.membership[rows]]
     shares = np.empty_like(scores)
+    scale = np.float32((_SHARPNESS + _SHARPNESS_PER_LOG_TOPICS * np.log(len(mean))) / 2)
     for rows in blocks(len(scores), report, 20_000):
-        smoothed = (scores[rows] + space.graph[rows] @ scores) * np.float32(_SHARPNESS / 2)
-        shares[rows] = normalised(np.exp(smoothed - smoothed.max(axis=1, keepdims=True)))
+        shares[rows] = _softmax((scores[rows] + space.graph[rows] @ scores) * scale)
     return shares
 
 
