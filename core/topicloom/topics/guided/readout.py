@@ -33,7 +33,9 @@ def text_shares(space: Space, posterior: Floats, report: Report) -> Floats:
 
 
 def doubts_about(shares: Floats, votes: Ints) -> Floats:
-    same = dots(shares[votes[:, 0]], shares[votes[:, 1]]).clip(1e-3, 1 - 1e-3)
+    # Squared, because an answer has already pulled the shares towards itself.
+    first, second = (normalised(shares[ends] ** 2) for ends in votes[:, :2].T)
+    same = dots(first, second).clip(1e-3, 1 - 1e-3)
     lean = leaning(votes)
     support = np.where(lean >= 0, same, 1 - same)
     wrong = 0.5 - (0.5 - _WRONG) * np.abs(lean)
