@@ -19,6 +19,8 @@ _SWEEPS_PER_SAMPLE = 5
 # A short continuation is noisy. Mixed into the long run's mean, it moves texts for a reason only.
 _WEIGHT_OF_FURTHER = 0.2
 _CELLS_AT_ONCE = 1_000_000
+# A new chain that starts with larger priors is less often trapped in poor topics.
+_SOFTEST, _SOFT_SHARE = 5.0, 0.4
 
 
 def default_topics(texts: int) -> int:
@@ -44,6 +46,8 @@ def fit(
     word_counts, vote_counts = np.zeros_like(chain.word_counts), chain.votes.counts() * 0.0
     with ThreadPoolExecutor(settings.threads) as helpers:
         for sweep in range(sweeps):
+            if not start:
+                chain.soften(_SOFTEST ** max(0, 1 - sweep / (_SOFT_SHARE * sweeps)))
             for turn in range(chain.rounds):
                 chain.advance(turn, helpers)
                 job.progress("Finding topics", (sweep + (turn + 1) / chain.rounds) / sweeps)

@@ -30,13 +30,17 @@ class Chain:
     ) -> None:
         self._rng, self._topic_count, self._alpha = rng, topic_count, settings.alpha
         self._vocabulary = vocabulary = len(corpus.stems)
-        self._priors = tuple(
-            map(np.float32, [settings.alpha, settings.beta, settings.beta * vocabulary])
-        )
+        self._beta = settings.beta
+        self.soften(1)
         self._plan = plan = schedule.plan(corpus.starts, corpus.tokens, vocabulary)
         self._topics = assignments[plan.order].astype(np.uint16)
         self._share_out(settings.threads)
         self._hold(corpus, Votes(evidence, topic_count))
+
+    def soften(self, factor: float) -> None:
+        """Multiply the priors. Larger ones let words change topic more freely."""
+        priors = self._alpha, self._beta, self._beta * self._vocabulary
+        self._priors = tuple(np.float32(factor * prior) for prior in priors)
 
     def _share_out(self, threads: int) -> None:
         """Give each thread an equal run of tiles, and its own copy of the counts."""
