@@ -5,11 +5,12 @@ import numpy as np
 from topicloom.arrays import Ints
 from topicloom.topics.fitting import Evidence
 from topicloom.topics.guided.algebra import Report, part_of
-from topicloom.topics.guided.chains import sample
+from topicloom.topics.guided.chains import sample, shares_of
 from topicloom.topics.guided.space import Neighbourhoods
 
 _PRICE = 0.13
 _MOST = 100
+_SLIVER, _TRIALS = 0.2, 3
 _LINKS_PER_NAT, _LEAN = 0.12, 150
 
 
@@ -54,6 +55,21 @@ def natural_unevenness(
         chains = sample(hoods, topics, Evidence(), unevenness, None, rng, step)
         worth.append(np.mean([_worth(hoods, labels) for labels in chains]))
     return float(np.clip(_LEAN * (worth[1] - worth[0]), -1.5, 1.5))
+
+
+def without_slivers(
+    hoods: Neighbourhoods, topics: int, unevenness: float, rng: np.random.Generator, report: Report
+) -> int:
+    """The number of topics, less those that come out too small to be worth a name."""
+    for trial in range(_TRIALS):
+        step = part_of(report, trial / _TRIALS, (trial + 1) / _TRIALS)
+        chains = sample(hoods, topics, Evidence(), unevenness, None, rng, step)
+        sizes = np.bincount(shares_of(chains, topics).argmax(axis=1), hoods.sizes, topics)
+        slivers = int((sizes < _SLIVER * sizes.mean()).sum())
+        if not slivers:
+            break
+        topics -= slivers
+    return topics
 
 
 def _worth(hoods: Neighbourhoods, labels: Ints) -> float:

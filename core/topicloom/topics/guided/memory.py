@@ -9,6 +9,7 @@ from topicloom.topics.guided.chains import leaning
 
 _LEAST_UNEVEN, _MOST_UNEVEN, _UNEVEN_RATE = -3.0, 2.0, 0.025
 _COUNT_RATE, _LARGEST_COUNT_STEP = 0.05, 0.4
+_PACE, _GAP_POWER = 0.15, 2
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,17 @@ class Memory:
     membership: Ints  # Each text's neighbourhood.
     speakers: Ints  # Each neighbourhood's most typical texts.
     chains: Ints
+    belief: Floats  # Each neighbourhood's topic shares, steadied over the last few fits.
     lessons: "Lessons"
 
     @staticmethod
     def of(state: dict[str, Array]) -> "Memory | None":
         names = [field.name for field in fields(Lessons)]
-        if not {"membership", "speakers", "chains", *names} <= state.keys():
+        own = ["membership", "speakers", "chains", "belief"]
+        if not {*own, *names} <= state.keys():
             return None
         lessons = Lessons(*(state[name] for name in names))
-        return Memory(state["membership"], state["speakers"], state["chains"], lessons)
+        return Memory(**{name: state[name] for name in own}, lessons=lessons)
 
     def state(self) -> dict[str, Array]:
         small = np.int16 if len(self.speakers) < 2**15 else np.int32
@@ -32,7 +35,18 @@ class Memory:
             "membership": self.membership.astype(small),
             "speakers": self.speakers.astype(np.int32),
             "chains": self.chains.astype(small),
+            "belief": self.belief.astype(np.float16),
         }
+
+    def steadied(self, sampled: Floats, votes: Ints) -> Floats:
+        """Blend new shares with the old, so that sampling noise alone moves few texts."""
+        if sampled.shape != self.belief.shape:
+            return sampled
+        changed = np.setxor1d(self.lessons.pairs, _keys(votes))
+        gaps = np.abs(sampled - self.belief).sum(axis=1) / 2
+        rates = np.maximum(gaps**_GAP_POWER, min(_PACE * max(1, len(changed)) ** 0.6, 1))
+        rates[self.membership[[changed >> 32, changed & 0xFFFFFFFF]]] = 1
+        return np.asarray(self.belief + rates[:, None] * (sampled - self.belief), np.float32)
 
 
 def together(chains: Ints, first: Ints, second: Ints) -> Floats:

@@ -11,7 +11,7 @@ from topicloom.jobs import Job
 from topicloom.topics.fitting import Evidence, Fitted, Start
 from topicloom.topics.guided.algebra import Report, part_of
 from topicloom.topics.guided.chains import CHAINS, Guess, sample, shares_of
-from topicloom.topics.guided.counting import natural_count, natural_unevenness
+from topicloom.topics.guided.counting import natural_count, natural_unevenness, without_slivers
 from topicloom.topics.guided.memory import Lessons, Memory, together
 from topicloom.topics.guided.readout import (
     bind_answered_texts,
@@ -49,7 +49,10 @@ def fit(
     else:
         # Answers teach by surprise, so a fit that remembers none meets them in instalments.
         unevenness = natural_unevenness(hoods, count, rng, part_of(report, 0, 0.3))
-        report = part_of(report, 0.3, 1)
+        if topics is None and guess is None:
+            step = part_of(report, 0.3, 0.4)
+            count = max(fewest, without_slivers(hoods, count, unevenness, rng, step))
+        report = part_of(report, 0.4, 1)
         lessons, expected = Lessons.none(count, unevenness), np.zeros(0)
         replays = min(_REPLAYS, -(-len(votes) // 20))
         stages = np.linspace(0, len(votes), replays + 1).astype(int).tolist()
@@ -72,11 +75,13 @@ def fit(
         lessons = lessons.counting_from(count)
 
     posterior = shares_of(chains, count)
+    if memory:
+        posterior = memory.steadied(posterior, votes)
     shares = text_shares(space, posterior, part_of(report, 0.8, 1))
     doubts = doubts_about(shares, votes)
     bind_answered_texts(shares, votes)
     fill_empty_topics(shares)
-    state = Memory(hoods.membership, hoods.speakers, chains, lessons).state()
+    state = Memory(hoods.membership, hoods.speakers, chains, posterior, lessons).state()
     unsettled = 1 - np.average(posterior.max(axis=1), weights=hoods.sizes)
     return Fitted(shares, state, doubts, float(unsettled))
 

@@ -9,10 +9,12 @@ from topicloom.topics.guided.chains import leaning
 from topicloom.topics.guided.space import CANDIDATES, NEIGHBOURS, Space
 
 _OWN = 0.5
+_RESTORED = 0.5
 # Calibrates confidence. Many faint rivals add up, so more topics need a steeper scale.
 _SHARPNESS, _SHARPNESS_PER_LOG_TOPICS = 2.8, 0.42
 _WRONG = 0.05
 _BINDING = 6.0
+_STRANGENESS = 6.0
 
 
 def text_shares(space: Space, posterior: Floats, report: Report) -> Floats:
@@ -20,9 +22,12 @@ def text_shares(space: Space, posterior: Floats, report: Report) -> Floats:
     hoods = space.neighbourhoods
     mean = hoods.sizes @ posterior / hoods.sizes.sum()
     weights = space.ridge @ (posterior - mean)
+    # Regression shrinks small topics most, and could erase them. This gives some of it back.
+    fitted = (posterior * (space.sums @ weights + np.outer(hoods.sizes, mean))).sum(axis=0)
+    gains = (fitted / (hoods.sizes @ posterior + 1e-6)).clip(min=0.02) ** np.float32(-_RESTORED)
     scores = np.empty((len(space.features), len(mean)), np.float32)
     for rows in blocks(len(scores), report, 20_000):
-        linear = space.features[rows] @ weights + mean
+        linear = (space.features[rows] @ weights + mean) * gains
         scores[rows] = linear / linear.max(axis=1, keepdims=True)
         scores[rows] += _OWN * posterior[hoods.membership[rows]]
     shares = np.empty_like(scores)
@@ -82,7 +87,7 @@ def predict(space: Space, proportions: Floats, embeddings: Array, counts: Sparse
     """Average the shares of the nearest known texts. `counts` uses the space's words."""
     result = np.empty((len(embeddings), proportions.shape[1]), np.float32)
     counts = sparse.csr_array(counts)
-    neighbours = min(NEIGHBOURS, len(proportions))
+    neighbours, usual = min(NEIGHBOURS, len(proportions)), _usual_distance(space)
     for rows in blocks(len(result), _unwatched, 20_000):
         features = space.projection(embeddings[rows], counts[rows])
         found = space.index.search(features, neighbours, CANDIDATES, _unwatched)
@@ -93,7 +98,20 @@ def predict(space: Space, proportions: Floats, embeddings: Array, counts: Sparse
             # So steep that a known text gets its own shares, though encoders round differently.
             weights = (distances.clip(min=0) + 0.01) ** -3
             part[few] = normalised(np.einsum("tn,tnk->tk", weights, proportions[found[few]]))
+            # A text that is unlike every known one gets little confidence.
+            trust = np.exp(-_STRANGENESS * (distances.min(axis=1) - usual).clip(min=0))[:, None]
+            part[few] = trust * part[few] + (1 - trust) / part.shape[1]
     return result
+
+
+def _usual_distance(space: Space) -> float:
+    """Nine in ten known texts have a neighbour as near as this."""
+    rows = np.arange(0, len(space.features), len(space.features) // 500 + 1)
+    nearest = []
+    for row, others in zip(rows, space.graph[rows].tolil().rows, strict=True):
+        neighbours = unit(space.embeddings[[other for other in others if other != row]])
+        nearest.append(1 - (neighbours @ unit(space.embeddings[row])).max())
+    return float(np.quantile(nearest, 0.9))
 
 
 def _unwatched(done: float) -> None:

@@ -57,6 +57,7 @@ class Space:
     index: Index
     graph: Sparse  # Each row averages a text and its neighbours.
     neighbourhoods: Neighbourhoods
+    sums: Floats  # Of each neighbourhood's features.
     ridge: Floats  # From values per neighbourhood to regression weights on the features.
 
 
@@ -81,8 +82,9 @@ def prepare(embeddings: Array, counts: Sparse, topics: int | None, seed: int, jo
     scatter = np.eye(features.shape[1], dtype=np.float32)
     for rows in blocks(texts, part_of(report, 0.98, 1), 20_000):
         scatter += features[rows].T @ features[rows]
-    ridge = np.linalg.solve(scatter, (hoods.summing @ features).T)
-    return Space(features, embeddings, projection, index, graph, hoods, ridge)
+    sums = hoods.summing @ features
+    ridge = np.linalg.solve(scatter, sums.T)
+    return Space(features, embeddings, projection, index, graph, hoods, sums, ridge)
 
 
 def _edges(nearest: Ints, weight_by_rank: Floats) -> Sparse:
