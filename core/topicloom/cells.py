@@ -1,6 +1,8 @@
 """Cells as the user typed them: 1.10 in a JSON file stays 1.10, and stays a number."""
 
 import json
+import re
+from collections.abc import Iterable
 from typing import Any
 
 
@@ -31,3 +33,16 @@ def as_text(value: Any) -> str:
     if value is None or value is ABSENT:
         return ""
     return str(value) if isinstance(value, str) else to_json(value)
+
+
+def as_texts(given: Iterable[Any]) -> list[str]:
+    """What a script passes as texts: one string or many, with None or NaN where one is missing."""
+    values = [given] if isinstance(given, str) else given
+    return ["" if value != value else as_text(value).strip() for value in values]
+
+
+def natural_order(cell: str) -> tuple[int, float, str]:
+    """A key that sorts numbers by size, then other cells by spelling, then empty ones."""
+    if re.fullmatch(r"-?\d+(\.\d+)?", cell):
+        return 0, float(cell), ""
+    return 1 if cell else 2, 0, cell[:200].casefold()

@@ -25,6 +25,11 @@ if TYPE_CHECKING:
     from topicloom_gui.window import Window
 
 
+def _sample_path() -> Path:
+    folder = platformdirs.user_data_path("Topicloom", appauthor=False, ensure_exists=True)
+    return folder / f"Sample{files.SUFFIX}"
+
+
 class Commands:
     def __init__(self, window: "Window") -> None:
         self._window, self._runner = window, window.runner
@@ -71,8 +76,7 @@ class Commands:
             return None
 
     def open_sample(self) -> None:
-        folder = platformdirs.user_data_path("Topicloom", appauthor=False, ensure_exists=True)
-        workspace = self.open_project(folder / f"Sample{files.SUFFIX}", create=True)
+        workspace = self.open_project(_sample_path(), create=True)
         if workspace is None:
             return
 
@@ -92,13 +96,16 @@ class Commands:
         self._runner.start("Opening the sample", prepare, fit)
 
     def preview_import(self, path: Path) -> None:
-        dialog = ImportDialog(path, self._runner, self._workspace is None, self._window)
+        current = self._workspace.project.path if self._workspace else None
+        if current and current == _sample_path():
+            current = None
+        dialog = ImportDialog(path, self._runner, current, self._window)
         dialog.accepted.connect(lambda: self._import(path, dialog.project_path, dialog.choices))
         dialog.open()
 
     def _import(self, path: Path, project_path: Path, choices: dict[str, Any]) -> None:
-        is_new = self._workspace is None
-        workspace = self._workspace or self.open_project(project_path, create=True)
+        is_new = not project_path.exists()
+        workspace = self.open_project(project_path, create=True)
         if workspace is None:
             return
 

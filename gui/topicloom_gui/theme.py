@@ -21,6 +21,7 @@ class Tokens:
     problem: str
 
 
+APPEARANCES = ("system", "light", "dark")
 LIGHT = Tokens(
     window="#f5f6f9", card="#ffffff", side="#eaedf3", text="#1b2130", muted="#5b6478",
     line="#d5d9e3", accent="#2757c9", on_accent="#ffffff", selected="#dde7fb", problem="#fde4e1",
@@ -82,6 +83,7 @@ QScrollBar::handle:hover {{ background: {faint}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QAbstractScrollArea::corner {{ background: {card}; border: none; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px; }}
 QSplitter::handle {{ background: transparent; }}
 QStatusBar {{ border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: none; }}
@@ -112,17 +114,20 @@ def follow_system(app: QApplication) -> None:
     _apply()
 
 
+def chosen() -> str:
+    return str(QSettings().value("appearance", "system"))
+
+
 def choose(appearance: str) -> None:
-    """ "light", "dark" or "system"."""
     QSettings().setValue("appearance", appearance)
     _apply()
 
 
 def _apply() -> None:
-    app, chosen = QApplication.instance(), QSettings().value("appearance", "system")
+    app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours = DARK if chosen == "dark" or (chosen == "system" and system_is_dark) else LIGHT
+    colours = DARK if chosen() == "dark" or (chosen() == "system" and system_is_dark) else LIGHT
     role, palette = QPalette.ColorRole, QPalette(QColor(colours.card), QColor(colours.window))
     for roles, colour in (
         ((role.Base, role.ToolTipBase, role.Button), colours.card),

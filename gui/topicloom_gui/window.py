@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from topicloom.errors import TopicloomError
@@ -47,6 +47,10 @@ class Window(QMainWindow):
         self.welcome.chosen.connect(self.commands.open_project)
         for name, action in self.acts.items():
             action.triggered.connect(partial(self._perform, name))
+        appearances = QActionGroup(self)
+        for name in theme.APPEARANCES:
+            appearances.addAction(self.acts[name]).setCheckable(True)
+            self.acts[name].setChecked(name == theme.chosen())
         self.refresh_actions()
         self.welcome.setFocus()
 
@@ -55,7 +59,7 @@ class Window(QMainWindow):
         handlers: dict[str, Callable[[], object]] = {
             "quit": self.close,
             "shortcuts": lambda: ShortcutSheet(self).open(),
-            **{name: partial(theme.choose, name) for name in ("system", "light", "dark")},
+            **{name: partial(theme.choose, name) for name in theme.APPEARANCES},
             **self.commands.handlers(),
         }
         if desk := self.desk:
@@ -93,6 +97,7 @@ class Window(QMainWindow):
         workspace = Workspace(project, self.runner, self)
         self.desk = desk = Desk(workspace, self.acts)
         workspace.said.connect(self.status.say)
+        workspace.stepped_back_or_forth.connect(self.banner.hide)
         workspace.fit_failed.connect(self.commands.explain_failed_fit)
         for signal in (
             workspace.history_changed,

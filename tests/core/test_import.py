@@ -177,3 +177,15 @@ def test_the_csv_spectrum_reads_right(public_data):
         if b"\r" not in file.read_bytes():  # Git may have changed the line ends of a copy.
             expected = expected.replace("\\r\\n", "\\n")
         assert rows == json.loads(expected), file.name
+
+
+def test_survey_waves_that_share_stock_answers_lose_no_row(empty, tmp_path):
+    for wave, remark in enumerate(["The night bus is always late", "Please add seats at the stop"]):
+        rows = [{"text": text} for text in ("No", "Nothing", "All good", remark)]
+        assert empty.import_file(write_csv(tmp_path / f"{wave}.csv", rows)).added == 4
+
+
+def test_a_file_of_pairs_is_not_taken_for_texts(project, tmp_path):
+    project.export_questions(project.next_pairs(3), tmp_path / "pairs.csv")
+    with pytest.raises(TopicloomError, match="--kind pairs"):
+        project.import_file(tmp_path / "pairs.csv")

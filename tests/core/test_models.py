@@ -185,3 +185,10 @@ def test_public_tweets_get_their_topics(empty, public_data, model, least):
     labels = [row["label"] for row in read_csv(file)]
     empty.import_file(file)
     assert accuracy(labels, empty.fit(model, topics=len(set(labels))).assignments) > least
+
+
+def test_a_text_unlike_any_other_gets_little_confidence(project):
+    project.fit("guided", topics=4)
+    found = project.predict(["ripe pear and plum", "the tax court's appeal", None, float("nan")])
+    assert found.confidence[0] > 0.5 > found.confidence[1]
+    assert found.assignments[2:].tolist() == [0, 0]

@@ -90,3 +90,16 @@ def test_steering_that_cannot_be_kept_is_refused_until_released(project, model):
         project.merge_topics([1, 2, 3, 4])
     project.release_steering()
     assert len(project.fit(model, topics=2).topics) == 2
+
+
+def test_a_merge_takes_no_text_from_other_topics_and_its_number_is_not_reused(project, model):
+    rows = [
+        {"id": f"x{n}", "text": text}
+        for n, text in enumerate(["apple pear plum rocket orbit piano drum"] * 2)
+    ]
+    project.import_file(write_csv(project.path.with_name("mixed.csv"), rows))
+    before = project.fit(model, topics=4)
+    kept, gone = topic_of(project, "t2"), topic_of(project, "t3")
+    after = project.merge_topics([kept, gone])
+    assert after.assignments.tolist() == [kept if t == gone else t for t in before.assignments]
+    assert gone not in project.split_topic(kept).assignments

@@ -129,3 +129,12 @@ def test_every_action_has_its_own_key_and_the_colours_switch(user):
     for name, tokens in (("dark", theme.DARK), ("light", theme.LIGHT)):
         user.window.acts[name].trigger()
         assert theme.tokens() is tokens
+
+
+def test_own_texts_do_not_join_the_sample(user, planted_file):
+    user.window.commands.open_sample()
+    user.settle()
+    user.open(planted_file)
+    user.press("Return")
+    assert user.project.path == planted_file.with_suffix(".topicloom")
+    assert len(user.project.texts()) == 120

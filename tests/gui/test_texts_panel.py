@@ -1,3 +1,5 @@
+from PySide6.QtCore import QPoint
+
 from planted import topic_of
 
 
@@ -36,7 +38,17 @@ def test_typing_answers_no_pair(fitted):
 def test_selected_texts_move_and_undo_brings_them_back(fitted):
     before = fitted.project.run.assignments
     fitted.press("Ctrl+1", "Shift+Down", "Shift+Down", "Ctrl+Shift+M", "End", "Return")
-    assert fitted.project.run.assignments[:3].tolist() == [4, 4, 4]
+    assert len(set(fitted.project.run.assignments[:3])) == 1 < len(set(before[:3]))
     assert fitted.desk.texts.reader.shares.shares[0][0].id == 4
     fitted.press("Ctrl+Z")
     assert (fitted.desk.workspace.run.assignments == before).all()
+
+
+def test_a_click_on_a_heading_sorts(fitted):
+    fitted.press("Ctrl+1")
+    panel = fitted.desk.texts
+    header = panel.table.horizontalHeader()
+    for descending in (False, True):
+        fitted.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 20, 8))
+        texts = [text.text for text in fitted.project.texts(panel.model.numbers)]
+        assert texts == sorted(texts, reverse=descending)

@@ -8,7 +8,7 @@ from topicloom.store.database import Store
 def put(
     store: Store, a: int, b: int, annotator: str, same: bool | None, chance: float, population: int
 ) -> None:
-    with store.write("Skip pair" if same is None else "Answer") as db:
+    with store.write("Skip check" if same is None else "Check") as db:
         db.execute(
             "INSERT INTO checks (a, b, annotator, same, chance, population)"
             " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"

@@ -27,4 +27,6 @@ def advise(steps: Sequence[Step], texts: int) -> str:
     ]
     if earlier and sum(step.moved for step in steps[earlier[-1] + 1 :]) < _STILL * texts:
         return "The topics have settled. More answers are unlikely to help."
+    if last.unsettled < _STILL:
+        return "The model has few doubts left. A few more answers will show whether it is right."
     return f"More answers can help: about {percent(last.unsettled)} of the texts could still move."

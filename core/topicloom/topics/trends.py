@@ -8,10 +8,11 @@ from datetime import date
 import numpy as np
 
 from topicloom.arrays import Floats, Ints, normalised
+from topicloom.cells import natural_order
 from topicloom.records import PERIODS
 from topicloom.topics.identity import crossings
 
-_MOST_GROUPS = 30
+_MOST_GROUPS = 100
 _MOST_PERIODS = 36
 EMPTY = "(empty)"
 
@@ -30,17 +31,13 @@ class Breakdown:
 
 def by_group(values: Sequence[str], columns: Ints, topics: int) -> Breakdown:
     sizes = Counter(values)
-    labels = sorted((value for value, _ in sizes.most_common(_MOST_GROUPS)), key=_natural)
+    labels = sorted((value for value, _ in sizes.most_common(_MOST_GROUPS)), key=natural_order)
     place = {label: index for index, label in enumerate(labels)}
     groups = np.array([place.get(value, len(labels)) for value in values])
     labels = [label or EMPTY for label in labels]
     if len(sizes) > len(labels):
         labels.append(f"({len(sizes) - len(labels):,} other values)")
     return Breakdown(labels, crossings(groups, columns, (len(labels), topics)))
-
-
-def _natural(value: str) -> tuple[bool, int, str]:
-    return not value, len(value) if value.isdecimal() else 99, value.casefold()
 
 
 def by_period(

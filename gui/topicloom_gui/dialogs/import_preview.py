@@ -41,7 +41,8 @@ def _free_path(source: Path) -> Path:
 
 
 class ImportDialog(Dialog):
-    def __init__(self, path: Path, runner: Runner, is_new: bool, parent: QWidget) -> None:
+    def __init__(self, path: Path, runner: Runner, current: Path | None, parent: QWidget) -> None:
+        """`current` is the open project, if the texts may be added to it."""
         super().__init__(f"Import {path.name}", "Import", parent)
         self._path, self._query = path, Latest(runner, self._show, self._refuse)
         self.summary, self._where = label(wrap=True), label(role="muted", wrap=True)
@@ -58,7 +59,8 @@ class ImportDialog(Dialog):
             stack(label(_ROLES[role], "heading"), box, gap=4) for role, box in self.roles.items()
         ]
         change = button("Change…", self._ask_where, "link")
-        place = framed(line := row(self._where, change))
+        self.start_new = button("Start a new project instead", self._start_new, "link")
+        place = framed(line := row(self._where, self.start_new, change))
         line.setStretch(0, 1)
         self.fill(
             row(*pickers, stack(label("Read as", "heading"), self.format, gap=4)),
@@ -66,8 +68,7 @@ class ImportDialog(Dialog):
             self.summary,
             place,
         )
-        place.setVisible(is_new)
-        self._keep_in(_free_path(path))
+        self._keep_in(current or _free_path(path))
         self.resize(940, 540)
         self._read()
 
@@ -79,8 +80,12 @@ class ImportDialog(Dialog):
     def _ask_where(self) -> None:
         files.ask_for_new_project(self, self.project_path, self._keep_in)
 
+    def _start_new(self) -> None:
+        self._keep_in(_free_path(self._path))
+
     def _keep_in(self, path: Path) -> None:
         self.project_path = path
+        self.start_new.setVisible(path.exists())
         verb = "The texts will be added to" if path.exists() else "The project will be kept in"
         self._where.setText(f"{verb} {path}")
 

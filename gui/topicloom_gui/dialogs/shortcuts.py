@@ -7,13 +7,13 @@ from topicloom_gui.actions import SPECS
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.widgets.basic import label, row
 
-_COLUMNS = (("File", "Edit"), ("View", "Topics"), ("Pairs", "Help"))
+_COLUMNS = (("File", "Edit", "Help"), ("View", "Topics"), ("Pairs",))
 
 
 class ShortcutSheet(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__("Keyboard shortcuts", "Close", parent)
-        forms = [QFormLayout(horizontalSpacing=16) for _ in _COLUMNS]
+        forms = [QFormLayout(horizontalSpacing=16, verticalSpacing=3) for _ in _COLUMNS]
         for form, menus in zip(forms, _COLUMNS, strict=True):
             for menu in menus:
                 form.addRow(label(menu, "heading"))

@@ -1,12 +1,14 @@
 """What the shell asks of a panel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from topicloom.records import Text
+from topicloom.arrays import positions
+from topicloom.topics.run import Run, Topic
 from topicloom.wording import counted
 from topicloom_gui.dialogs.base import ask_for_topic
 from topicloom_gui.workspace import Workspace
@@ -42,6 +44,16 @@ class View(QStackedWidget):
         self.handlers_changed.emit()
 
 
+def _likeliest_first(run: Run, numbers: Sequence[int]) -> list[Topic]:
+    """The topic that the texts are in already comes last."""
+    rows = positions(run.numbers, np.array(numbers))
+    rows = rows[rows >= 0]
+    appeal = run.proportions[rows].sum(axis=0)
+    if len(own := np.unique(run.columns[rows])) == 1:
+        appeal[own] = -1
+    return [run.topics[column] for column in np.argsort(-appeal, kind="stable")]
+
+
 class Panel(View):
     def enter(self) -> None:
         """Put the keyboard where the work is."""
@@ -53,15 +65,17 @@ class Panel(View):
             self.setCurrentWidget(page)
             self.enter()
 
-    def ask_to_move(self, texts: Callable[[], list[Text]], count: int) -> None:
-        workspace, what = self.workspace, counted(count, "text")
+    def ask_to_move(self, numbers: Sequence[int]) -> None:
+        workspace, what = self.workspace, counted(len(numbers), "text")
+        project, run = workspace.project, workspace.run
 
         def move(topic: int) -> None:
             workspace.runner.start(
                 "Moving texts",
-                lambda job: workspace.project.move_texts([text.id for text in texts()], topic, job),
+                lambda job: project.move_texts([t.id for t in project.texts(numbers)], topic, job),
                 lambda run: workspace.said.emit(f"Moved {what} to “{run.topic(topic).name}”."),
             )
 
-        if workspace.run:
-            ask_for_topic(self, "Move", f"Move {what} to:", workspace.run.topics, move)
+        if run:
+            topics = _likeliest_first(run, numbers)
+            ask_for_topic(self, "Move", f"Move {what} to (likeliest first):", topics, move)

@@ -15,8 +15,10 @@ from topicloom.records import ImportReport, Preview, Roles
 from topicloom.store import imports, texts
 from topicloom.store.database import Store
 from topicloom.store.imports import NewText
+from topicloom.wording import counted
 
 _PREVIEW_ROWS = 50
+_MOST_OF_OLD = 0.9
 _MOST_CHARACTERS = 10_000_000
 _NO_IDS = 'or import with no id column (--id ""), and the texts will be numbered'
 
@@ -36,10 +38,15 @@ def import_texts(
     known, report, checked = _Known(store), ImportReport(), []
     for path in paths:
         table = reading.read(path, format, job)
+        if {"id_a", "id_b"} <= set(table.columns) and given.text is None:
+            raise TopicloomError(
+                f"{path.name} holds pairs, not texts. Import it as answers (--kind pairs), or "
+                "name its text column."
+            )
         chosen = roles.resolve(table, given)
         new = known.admit(table, _candidates(table, chosen, job), numbered=chosen.id is None)
         if blank := sum(not text.text.strip() for text in new):
-            table.report.notes.append(f"Rows kept that have no text, and so no topic: {blank:,}.")
+            table.report.notes.append(f"Kept {counted(blank, 'row')} with no text.")
         table.report.added = len(new)
         report.include(table.report, path.name if len(paths) > 1 else None)
         checked.append((path, table.columns, chosen, new))
@@ -99,10 +106,13 @@ class _Known:
         return new
 
     def _numbered(self, table: Table, rows: list[NewText]) -> list[NewText]:
-        # Two surveys can share an "n/a". Only a file that largely repeats one is that file again.
-        digests, repeated = {row.digest for row in rows}, Counter[int]()
+        # Two surveys can share an "n/a". Only a file that largely repeats one is that file again,
+        # and short stock answers say little about that.
+        lengths, repeated = {row.digest: len(row.text) + 1 for row in rows}, Counter[int]()
         for file in self._files:
-            if 2 * sum(digest in digests for digest in file) > min(len(file), len(digests)):
+            shared = [length for digest, length in lengths.items() if digest in file]
+            most_of_new = 2 * sum(shared) > sum(lengths.values())
+            if most_of_new or len(shared) >= _MOST_OF_OLD * len(file):
                 repeated.update(file)
         numbers = map(str, count(len(self._stored) + len(self._admitted) + 1))
         free = (id for id in numbers if id not in self._stored and id not in self._admitted)

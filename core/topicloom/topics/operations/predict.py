@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from topicloom.cells import as_texts
 from topicloom.jobs import Job
 from topicloom.topics.operations import engines
 from topicloom.topics.operations.shelf import Shelf
@@ -15,7 +16,7 @@ def predict(shelf: Shelf, texts: Sequence[str], job: Job) -> Run:
     """The run's topics, with a row for each of these texts in place of the project's."""
     stored = shelf.required()
     run, engine = stored.named(shelf.store), engines.engine_of(shelf, stored, job)
-    texts = [text.strip() for text in ([texts] if isinstance(texts, str) else texts)]
+    texts = as_texts(texts)
     # A text that the run has seen keeps its result, with whatever people said about it.
     places = {text: row for row, text in enumerate(engine.material.texts)}
     new = [text for text in dict.fromkeys(texts) if text not in places]

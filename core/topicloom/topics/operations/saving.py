@@ -54,12 +54,17 @@ def save(
     old_topics, crossed = _compare(last, material.numbers, columns, count)
     overlap, names = identity.overlaps(crossed), steering.names(store)
     reserved = set(names) | set(steering.anchors(store)[:, 1].tolist())
-    reserved |= {topic.id for topic in old_topics if record.parent_id}
+    # A number that once meant another topic would mislead whoever compares two exports.
+    used = set(last.summary["used_ids"] if last and outcome.facts["generation"] else ())
+    reserved |= used
     old_ids = [topic.id for topic in old_topics]
-    ids = identity.assign_ids(overlap, old_ids, _sizes(columns, count), outcome.fixed, reserved)
+    sizes = _sizes(columns, count)
+    ids = identity.assign_ids(overlap, old_ids, sizes, outcome.fixed, reserved)
+    # Added texts can change what a topic is about, too.
+    alike = np.minimum(overlap, crossed / np.maximum(sizes, 1))
     kept_names = {
         ids[new]: old_topics[old].name
-        for old, new in np.argwhere(overlap >= _SAME_NAME_OVERLAP).tolist()
+        for old, new in np.argwhere(alike >= _SAME_NAME_OVERLAP).tolist()
         if old_ids[old] == ids[new] and not _uses_stop_word(old_topics[old].name, material.basis)
     }
     shares = packed(proportions.take(np.argsort(ids), axis=1))
@@ -85,6 +90,7 @@ def save(
         "words_digest": material.digest,
         "encoder": engine.encoder,
         "model_ids": ids,
+        "used_ids": sorted(used | set(ids)),
         "topics": [vars(topic) for topic in topics],
         "steps": steps,
         "flows": _flows(moves, old_ids, ids),

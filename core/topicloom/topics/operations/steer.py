@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicloom.arrays import Floats, Ints
+from topicloom.arrays import Floats, Ints, normalised
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.store import runs, steering, texts
@@ -48,8 +48,11 @@ def merge(shelf: Shelf, topic_ids: Sequence[int], job: Job) -> Run:
     draft.renamed = dict.fromkeys(gone, "") | {
         kept: next((names[i] for i in ids if i in names), "")
     }
-    draft.shares[:, columns[0]] = draft.shares[:, columns].sum(axis=1)
-    draft.shares = np.delete(draft.shares, columns[1:], axis=1)
+    # Two runners-up together must not take a text from its own topic.
+    outside = ~np.isin(draft.shares.argmax(axis=1), columns)
+    ceiling = np.where(outside, 0.99 * draft.shares.max(axis=1), 1)
+    draft.shares[:, columns[0]] = np.minimum(draft.shares[:, columns].sum(axis=1), ceiling)
+    draft.shares = normalised(np.delete(draft.shares, columns[1:], axis=1))
     draft.ids = [id for id in draft.ids if id not in gone]
     return draft.save("Merge topics")
 
@@ -77,7 +80,7 @@ def split(shelf: Shelf, topic_id: int, job: Job) -> Run:
     leaving[members] = np.where(odds > 0, own, 1 - own)
     draft.shares = np.column_stack([shares, shares[:, column] * leaving]).astype(np.float32)
     draft.shares[:, column] *= 1 - leaving
-    used = {*draft.ids, *steering.names(shelf.store), *draft.anchors[:, 1].tolist()}
+    used = {*draft.used_ids, *steering.names(shelf.store), *draft.anchors[:, 1].tolist()}
     draft.ids.append(identity.free_id(used))
     draft.anchors = draft.anchors[(draft.anchors[:, 1] != topic_id) | (draft.anchors[:, 2] == 1)]
     draft.anchors[np.isin(draft.anchors[:, 0], draft.numbers[members[odds > 0]]), 1] = draft.ids[-1]
@@ -114,6 +117,7 @@ class _Draft:
         self.numbers = self.engine.material.numbers[self.engine.rows]
         self.shares: Floats = self.run.proportions[self.engine.rows]
         self.ids = [topic.id for topic in self.run.topics]
+        self.used_ids: list[int] = self._last.summary["used_ids"]
         self._anchored = steering.anchors(shelf.store)
         self.anchors = self._anchored.copy()
         self.renamed: dict[int, str] = {}

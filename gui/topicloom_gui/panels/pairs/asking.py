@@ -128,10 +128,10 @@ class Asking(View):
         elif not steps:
             change = "Each answer updates the topics. What it changed will show here."
         else:
-            moved, names = steps[-1].moved, {t.id: one_line(t.name, 28) for t in run.topics}
+            moved, names = steps[-1].moved, {t.id: f"“{one_line(t.name, 28)}”" for t in run.topics}
             change = f"The last update moved {counted(moved, 'text') if moved else 'no text'}."
             flows = [
-                f"{n:,} from “{names.get(old, 'a former topic')}” to “{names[new]}”"
+                f"{n:,} from {names.get(old, 'a former topic')} to {names[new]}"
                 for old, new, n in run.flows[:3]
             ]
             bars = [

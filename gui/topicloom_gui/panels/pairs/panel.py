@@ -15,6 +15,7 @@ from topicloom_gui.widgets.basic import Empty, button, framed, one_line, stack
 from topicloom_gui.workspace import Workspace
 
 _OWN_STEPS = ("Answer", "Skip pair", "Remove answer")
+_CHECK_STEPS = ("Check", "Skip check")
 
 
 class PairsPanel(Panel):
@@ -45,8 +46,9 @@ class PairsPanel(Panel):
         if not self.workspace.roles:
             return {}
         found = self._views[self.tabs.currentIndex()].handlers()
-        # One stray key must not undo an import or a fit.
-        if self.workspace.project.undo_label in _OWN_STEPS:
+        # One stray key must not undo an import, a fit, or an answer given on another tab.
+        own = _CHECK_STEPS if self.tabs.currentWidget() is self.checking else _OWN_STEPS
+        if self.workspace.project.undo_label in own:
             found["take_back"] = partial(self.workspace.step, back=True)
         return found
 

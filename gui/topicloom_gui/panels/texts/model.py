@@ -1,12 +1,13 @@
 """A virtual table of texts: it holds their numbers, and fetches the rows that are on screen."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
-from topicloom.arrays import Ints
-from topicloom.cells import as_text
+from topicloom.arrays import Ints, positions
+from topicloom.cells import as_text, natural_order
 from topicloom.records import Text
 from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import percent
@@ -45,6 +46,27 @@ class TextsModel(QAbstractTableModel):
             self._workspace.attempt(lambda: self._pages[page].extend(project.texts(wanted)))
         texts = self._pages[page]
         return texts[offset] if offset < len(texts) else None
+
+    def ordering(self, column: int) -> Callable[[Ints], Ints]:
+        """Sorts text numbers by a column. It may be called on any thread."""
+        project, run = self._workspace.project, self._workspace.run
+        name = self.extra[column - len(_OURS)] if CONFIDENCE < column < self.columnCount() else ""
+
+        def order(numbers: Ints) -> Ints:
+            if run and column in (TOPIC, CONFIDENCE):
+                values = np.append(run.assignments if column == TOPIC else run.confidence, np.nan)
+                return numbers[np.argsort(values[positions(run.numbers, numbers)], kind="stable")]
+            if not name and column != TEXT:
+                return numbers
+            pages = (project.texts(numbers[at : at + 1000]) for at in range(0, len(numbers), 1000))
+            keys = {
+                text.number: natural_order(as_text(text.cells.get(name)) if name else text.text)
+                for page in pages
+                for text in page
+            }
+            return np.array(sorted(keys, key=keys.__getitem__), np.int64)
+
+        return order
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.numbers)

@@ -64,6 +64,11 @@ class TextsPanel(Panel):
         self.addWidget(self._empty)
         self.addWidget(self._page)
         self.value.hide()
+        header = self.table.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._find)
         self.search.textChanged.connect(self._find)
         self.search.returnPressed.connect(self.table.setFocus)
         self.topic.currentIndexChanged.connect(self._find)
@@ -132,7 +137,15 @@ class TextsPanel(Panel):
         )
         name, value = self.column.currentData(), self.value.currentData()
         where = {name: value} if name and value is not None else {}
-        self._found.ask(lambda job: project.find(search, topic, where, job))
+        header = self.table.horizontalHeader()
+        order = self.model.ordering(header.sortIndicatorSection())
+        step = (
+            -1
+            if header.sortIndicatorSection() >= 0
+            and header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            else 1
+        )
+        self._found.ask(lambda job: order(project.find(search, topic, where, job))[::step])
 
     def _show_found(self, numbers: Ints) -> None:
         model, extra, current = self.model, self._extra_columns(), self.table.currentIndex().row()
@@ -181,8 +194,4 @@ class TextsPanel(Panel):
         selection = self.table.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
-        numbers, project = (
-            self.model.numbers[rows or [self.table.currentIndex().row()]],
-            self.workspace.project,
-        )
-        self.ask_to_move(lambda: project.texts(numbers), len(numbers))
+        self.ask_to_move(self.model.numbers[rows or [self.table.currentIndex().row()]].tolist())

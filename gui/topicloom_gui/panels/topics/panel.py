@@ -88,7 +88,7 @@ class TopicsPanel(Panel):
         if len(run.topics) > 2:
             found["merge"] = partial(self._merge, topic, run)
         if self.examples.isVisible() and (texts := self.examples.chosen):
-            found["move"] = partial(self.ask_to_move, lambda: texts, len(texts))
+            found["move"] = partial(self.ask_to_move, [text.number for text in texts])
         return found
 
     def refresh(self) -> None:

@@ -14,6 +14,7 @@ from topicloom_gui.widgets.bar_chart import Bar, BarChart
 from topicloom_gui.widgets.basic import card, combo, label, refill, row, stack
 from topicloom_gui.workspace import Workspace
 
+_FEW_GROUPS = 10
 _TIME = 0  # No column's name is a number.
 
 
@@ -37,10 +38,16 @@ class Shares(QWidget):
         scroll.setWidget(self.chart)
         for each in (scroll.viewport(), self.chart):
             each.setAutoFillBackground(False)
-        layout = stack(card(row(self.by, self.period, self.order, None), scroll, self.note))
+        layout = stack(card(row(self.by, self.period, self.order, None), self.note, scroll))
         layout.setContentsMargins(0, 12, 0, 0)
         self.setLayout(layout)
         self.order.hide()
+        self.order.setCurrentIndex(
+            {True: 1, False: 2}.get(workspace.project.recall("day first"), 0)
+        )
+        self.order.activated.connect(
+            lambda: workspace.project.remember("day first", self.order.currentData())
+        )
         for box in (self.by, self.period, self.order):
             box.currentIndexChanged.connect(self._ask)
 
@@ -100,6 +107,8 @@ class Shares(QWidget):
             Bar(name, n / max(total, 1), f"{name}: {n:,} of {counted(total, 'text')}")
             for name, n, total in zip(found.labels, counts, totals, strict=True)
         ]
+        if found.period is None and len(bars) > _FEW_GROUPS:
+            bars.sort(key=lambda bar: -bar.share)
         self.chart.show_bars(
             bars, theme.topic_colour(topic.id), found.period is not None, topic.share
         )
