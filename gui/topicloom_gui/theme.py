@@ -6,6 +6,8 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from topicloom import colours
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -30,12 +32,6 @@ DARK = Tokens(
     window="#1b1e26", card="#242833", side="#15171d", text="#e7eaf1", muted="#a0a8ba",
     line="#3a4050", accent="#86abff", on_accent="#10141d", selected="#2f3d5e", problem="#55292a",
 )  # fmt: skip
-
-# Okabe and Ito's colours for colour-blind readers, then Paul Tol's. A number always goes with them.
-_TOPIC_COLOURS = (
-    "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #ddcc77 #7a68c9 #44aa99 #aa4499 "
-    "#999933 #cc6677 #77aadd #ee8866 #117733 #ffaabb #99ddff #bbcc33 #a5365f #44bb99"
-)
 
 _STYLE = """
 QLabel[role="title"] {{ font-size: {title}pt; font-weight: 600; }}
@@ -95,14 +91,11 @@ def tokens() -> Tokens:
 
 
 def topic_colour(topic_id: int) -> QColor:
-    """Grey for no topic, and for one that is still forming."""
-    colours = _TOPIC_COLOURS.split()
-    return QColor(colours[(topic_id - 1) % len(colours)] if topic_id > 0 else "#8d95a6")
+    return QColor(colours.topic_colour(topic_id))
 
 
 def ink_on(colour: QColor) -> QColor:
-    brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
-    return QColor("#10141d" if brightness > 0.48 else "#ffffff")
+    return QColor(colours.ink_on(colour.red(), colour.green(), colour.blue()))
 
 
 def follow_system(app: QApplication) -> None:
@@ -127,21 +120,21 @@ def _apply() -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours = DARK if chosen() == "dark" or (chosen() == "system" and system_is_dark) else LIGHT
-    role, palette = QPalette.ColorRole, QPalette(QColor(colours.card), QColor(colours.window))
+    shades = DARK if chosen() == "dark" or (chosen() == "system" and system_is_dark) else LIGHT
+    role, palette = QPalette.ColorRole, QPalette(QColor(shades.card), QColor(shades.window))
     for roles, colour in (
-        ((role.Base, role.ToolTipBase, role.Button), colours.card),
-        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), colours.text),
-        ((role.HighlightedText,), colours.text),
-        ((role.Highlight,), colours.selected),
-        ((role.Accent, role.Link), colours.accent),
-        ((role.PlaceholderText,), colours.muted),
+        ((role.Base, role.ToolTipBase, role.Button), shades.card),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), shades.text),
+        ((role.HighlightedText,), shades.text),
+        ((role.Highlight,), shades.selected),
+        ((role.Accent, role.Link), shades.accent),
+        ((role.PlaceholderText,), shades.muted),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    faint = QColor("#8d95a6").darker(125 if colours is DARK else 100)
+    faint = QColor("#8d95a6").darker(125 if shades is DARK else 100)
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, faint)
     app.setPalette(palette)
     title = round(app.font().pointSizeF() * 1.5)
-    app.setStyleSheet(_STYLE.format(**vars(colours), title=title, faint=faint.name()))
+    app.setStyleSheet(_STYLE.format(**vars(shades), title=title, faint=faint.name()))

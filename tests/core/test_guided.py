@@ -8,9 +8,9 @@ from scipy import sparse
 
 from benchmarks.common import accuracy
 from topicloom import Job
+from topicloom.algebra import unit
 from topicloom.topics import guided
 from topicloom.topics.fitting import Evidence, Start
-from topicloom.topics.guided.algebra import unit
 from topicloom.topics.guided.neighbours import Index
 from topicloom.topics.guided.sampler import sweep
 

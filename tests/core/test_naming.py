@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from topicloom.jobs import Job
 from topicloom.text.corpus import Stems, prepare
-from topicloom.topics.naming import suggest_names
+from topicloom.text.naming import suggest_names
 
 RATES = ["What are the exchange rates?", "Your exchange rate is poor", "I need exchange rates"]
 MISSING = [

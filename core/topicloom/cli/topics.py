@@ -8,8 +8,9 @@ import click
 
 from topicloom.cli.console import opened, print_table, project_argument, say
 from topicloom.errors import TopicloomError
+from topicloom.options import SEED
 from topicloom.records import PERIODS
-from topicloom.topics.settings import DEFAULT_MODEL, MODELS, SEED
+from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.wording import counted, percent
 
 if TYPE_CHECKING:

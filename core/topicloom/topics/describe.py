@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from topicloom.arrays import Floats, Ints, Sparse, largest, normalised
+from topicloom.arrays import Floats, Ints, Sparse, largest
+from topicloom.text.keywords import keywords
 
 _WORDS = 30
 _TEXTS = 12
@@ -20,18 +21,6 @@ class Description:
     examples: Ints  # Spread over the more typical half.
 
 
-def word_vectors(counts: Sparse) -> Sparse:
-    """TF-IDF rows of unit length."""
-    vectors = counts.copy()
-    spread = np.bincount(counts.indices, minlength=counts.shape[1])
-    vectors.data = (
-        np.sqrt(counts.data) * np.log1p(counts.shape[0] / spread[counts.indices])
-    ).astype(np.float32)
-    lengths = np.sqrt(vectors.multiply(vectors).sum(axis=1))
-    vectors.data /= lengths.repeat(np.diff(counts.indptr))
-    return vectors
-
-
 def describe(
     counts: Sparse, vectors: Sparse | Floats, proportions: Floats
 ) -> tuple[list[Description], Floats]:
@@ -43,18 +32,14 @@ def describe(
     centres = centres.toarray() if sparse.issparse(centres) else centres
     centres = centres / (np.linalg.norm(centres, axis=1, keepdims=True) + np.float32(1e-12))
     typicality = shares * (vectors @ centres.T)[rows, columns]
-    overall = normalised(counts.sum(axis=0)) + 1e-12
-    in_topics, found = members @ counts, []
-    for column in range(proportions.shape[1]):
-        words, own = (slice(*each.indptr[column : column + 2]) for each in (in_topics, members))
-        numbers, within = in_topics.indices[words], normalised(in_topics.data[words])
-        weights = within * np.log(within / overall[numbers])
-        best, texts = largest(weights, _WORDS), members.indices[own]
+    found = []
+    for column, words in enumerate(keywords(members, counts, _WORDS)):
+        texts = members.indices[slice(*members.indptr[column : column + 2])]
         ranked = texts[np.argsort(-typicality[texts], kind="stable")]
         half = ranked[: max(_EXAMPLES // 4, len(ranked) // 2)]
         found.append(
             Description(
-                dict(zip(numbers[best].tolist(), weights[best].tolist(), strict=True)),
+                words,
                 ranked[:_TEXTS],
                 texts[largest(-shares[texts], min(_TEXTS, (len(texts) + 1) // 2))],
                 half[:: len(half) // _EXAMPLES + 1],

@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLayout, QLineEdit, QSpinBox, QWidget
 
+from topicloom.options import SEED, Option
 from topicloom.text.encoders import catalogue
-from topicloom.topics.settings import DEFAULT_MODEL, MODELS, SEED, Option
+from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.wording import duration
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog

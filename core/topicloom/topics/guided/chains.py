@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from topicloom.algebra import Report, summing
 from topicloom.arrays import Array, Floats, Ints
 from topicloom.topics.fitting import Evidence
-from topicloom.topics.guided.algebra import Report, summing
 from topicloom.topics.guided.clustering import spread_out, without_empty_groups
 from topicloom.topics.guided.sampler import sweep
 from topicloom.topics.guided.space import Neighbourhoods

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from topicloom.algebra import Report, blocks, part_of, summing, unit
 from topicloom.arrays import Floats, Ints
-from topicloom.topics.guided.algebra import Report, blocks, part_of, summing, unit
 
 
 def spread_out(similarity: Floats, count: int, rng: np.random.Generator) -> Ints:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from topicloom.algebra import Report, part_of
 from topicloom.arrays import Ints
 from topicloom.topics.fitting import Evidence
-from topicloom.topics.guided.algebra import Report, part_of
 from topicloom.topics.guided.chains import sample, shares_of
 from topicloom.topics.guided.space import Neighbourhoods
 

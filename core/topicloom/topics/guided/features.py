@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from topicloom.arrays import Array, Floats, Sparse
-from topicloom.topics.guided.algebra import (
+from topicloom.algebra import (
     Report,
     blocks,
     leading_axes,
     part_of,
     sample_of,
+    singular_axes,
     unit,
 )
+from topicloom.arrays import Array, Floats, Sparse
 from topicloom.topics.guided.neighbours import Index, without_selves
 
 _MEANING_WIDTH, _WORD_WIDTH, _WIDTH = 256, 128, 192
@@ -114,26 +115,8 @@ def _reader(
 
     # A sample this large still meets most words several times.
     words = _tf_idf(counts[sample_of(texts, 3 * _SAMPLE, rng)], weighing)
-    word_axes = _word_axes(words, rng, part_of(report, 0.5, 1))
+    word_axes = singular_axes(words, _WORD_WIDTH, rng, part_of(report, 0.5, 1))
     return _Reader(mean, axes, weighing, company * scale[:, None], scale, word_axes)
-
-
-def _word_axes(words: Sparse, rng: np.random.Generator, report: Report) -> Floats:
-    """The leading right singular vectors, by subspace iteration."""
-    vocabulary = words.shape[1]
-    if vocabulary <= _WORD_WIDTH:
-        return np.eye(vocabulary, dtype=np.float32)
-    basis = rng.standard_normal((vocabulary, _WORD_WIDTH), np.float32)
-    rounds = 4
-    for done in range(rounds):
-        product = np.zeros(basis.shape)
-        step = part_of(report, done / rounds, (done + 1) / rounds)
-        for rows in blocks(words.shape[0], step, _SAMPLE):
-            product += words[rows].T @ (words[rows] @ basis)
-        values, vectors = np.linalg.eigh(product.T @ product)
-        kept = values > 1e-10 * values[-1]
-        basis = (product @ (vectors[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
-    return basis
 
 
 def _stretch(points: Floats, rng: np.random.Generator, report: Report) -> Floats:

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from topicloom.algebra import Report, part_of
 from topicloom.arrays import Floats, Ints, normalised
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.topics.fitting import Evidence, Fitted, Start
-from topicloom.topics.guided.algebra import Report, part_of
 from topicloom.topics.guided.chains import CHAINS, Guess, sample, shares_of
 from topicloom.topics.guided.counting import natural_count, natural_unevenness, without_slivers
 from topicloom.topics.guided.memory import Lessons, Memory, together

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from topicloom.algebra import Report, blocks, part_of, sample_of, summing
 from topicloom.arrays import Floats, Ints
-from topicloom.topics.guided.algebra import Report, blocks, part_of, sample_of, summing
 from topicloom.topics.guided.clustering import nearest_centres, refined
 
 EXACT_UP_TO = 5000

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from topicloom.algebra import dots
 from topicloom.arrays import Array, Floats, Ints
 from topicloom.topics.fitting import Evidence
-from topicloom.topics.guided.algebra import dots
 from topicloom.topics.guided.memory import Memory
 
 _CANDIDATES = 4000

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from topicloom.algebra import Report, blocks, dots, unit
 from topicloom.arrays import Array, Floats, Ints, Sparse, normalised
-from topicloom.topics.guided.algebra import Report, blocks, dots, unit
 from topicloom.topics.guided.chains import leaning
 from topicloom.topics.guided.space import CANDIDATES, NEIGHBOURS, Space
 

@@ -6,9 +6,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from topicloom.arrays import Array, Floats, Ints, Sparse
-from topicloom.jobs import Job
-from topicloom.topics.guided.algebra import (
+from topicloom.algebra import (
     Report,
     averaging,
     blocks,
@@ -18,6 +16,8 @@ from topicloom.topics.guided.algebra import (
     summing,
     unit,
 )
+from topicloom.arrays import Array, Floats, Ints, Sparse
+from topicloom.jobs import Job
 from topicloom.topics.guided.clustering import (
     nearest_centres,
     refined,

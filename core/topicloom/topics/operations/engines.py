@@ -12,8 +12,9 @@ from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.text.corpus import Corpus, prepare
 from topicloom.text.encoders import catalogue
+from topicloom.text.keywords import word_vectors
 from topicloom.text.tokens import words_of
-from topicloom.topics.describe import describe, word_vectors
+from topicloom.topics.describe import describe
 from topicloom.topics.fitting import Evidence, Fitted, Start
 from topicloom.topics.operations import encoding
 from topicloom.topics.operations.material import Basis, Material, gather

@@ -8,6 +8,7 @@ import numpy as np
 from topicloom.arrays import Ints, positions
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
+from topicloom.options import SEED
 from topicloom.store import answers, runs, steering
 from topicloom.topics.fitting import Evidence, Start
 from topicloom.topics.operations import engines, saving
@@ -16,7 +17,7 @@ from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import Stored
 from topicloom.topics.run import Run
-from topicloom.topics.settings import MODELS, SEED, settings_for
+from topicloom.topics.settings import MODELS, settings_for
 
 _DOUBT = 0.5
 

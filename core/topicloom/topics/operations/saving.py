@@ -10,11 +10,11 @@ from topicloom.arrays import Array, Floats, Ints, largest, positions
 from topicloom.jobs import Job
 from topicloom.store import runs, steering
 from topicloom.text.corpus import Stems
+from topicloom.text.naming import suggest_names
 from topicloom.text.tokens import words_of
 from topicloom.topics import identity
 from topicloom.topics.describe import Description, describe
 from topicloom.topics.fitting import Fitted
-from topicloom.topics.naming import suggest_names
 from topicloom.topics.operations.engines import Engine
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf

@@ -1,4 +1,4 @@
-"""Small pieces of linear algebra that the other modules share."""
+"""Small pieces of linear algebra that the models share."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -55,3 +55,21 @@ def averaging(weights: Sparse) -> Sparse:
     """The same matrix with each row scaled to sum to 1."""
     scale = 1 / np.maximum(weights.sum(axis=1), 1e-12)
     return sparse.csr_array(sparse.diags_array(scale) @ weights, dtype=np.float32)
+
+
+def singular_axes(words: Sparse, count: int, rng: np.random.Generator, report: Report) -> Floats:
+    """The leading right singular vectors, by subspace iteration."""
+    vocabulary = words.shape[1]
+    if vocabulary <= count:
+        return np.eye(vocabulary, dtype=np.float32)
+    basis = rng.standard_normal((vocabulary, count), np.float32)
+    rounds = 4
+    for done in range(rounds):
+        product = np.zeros(basis.shape)
+        step = part_of(report, done / rounds, (done + 1) / rounds)
+        for rows in blocks(words.shape[0], step, 10_000):
+            product += words[rows].T @ (words[rows] @ basis)
+        values, vectors = np.linalg.eigh(product.T @ product)
+        kept = values > 1e-10 * values[-1]
+        basis = (product @ (vectors[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
+    return basis

@@ -13,8 +13,8 @@ from itertools import chain, combinations, count
 from math import prod
 
 from topicloom.text.corpus import Stems
+from topicloom.text.phrases import MAX_WORDS, NEGATED, Phrase, Phrases, Reader
 from topicloom.text.scripts import UNSPACED
-from topicloom.topics.phrases import MAX_WORDS, NEGATED, Phrase, Phrases, Reader
 
 _SHORTLIST = 14
 _NEGATION_WEIGHT = 0.45
