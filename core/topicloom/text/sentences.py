@@ -1,33 +1,51 @@
 """Splitting text into sentences, in any script, by their places in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+import numpy as np
 from icu4py.breakers import SentenceBreaker
+
+from topicloom.jobs import Job
 
 # In bytes of UTF-8, which say about as much in every script.
 _LONGEST, _PIECE = 600, 200
+_BATCH = 100_000
 _LETTER = re.compile(r"[^\W\d_]")
 # Unicode's rules are run on a copy of the same length, in which these are mended.
-_WRAPPED_LINE = re.compile(r"(?<=[^\n]{55})\r?\n(?![\s*•–-])|(?<=\S)\r?\n(?=[a-zà-ÿа-я])")
+_WRAPPED_LINE = re.compile(
+    r"\r?\n(?:(?<=[^\n\u2029]{55}\n)(?![\s*•–-])|(?<=[^\n\u2029]{2}\n)(?=[a-zà-ÿа-я]))"
+)
 _INITIAL = re.compile(r"\.(?<=\b[A-Z]\.)(?= [A-Z])")
 _SMALL_START = re.compile(r"\. (?:(?<=\w{4}\. )|(?<= \. ))[a-zà-ÿа-я]")
 
 
-def sentence_spans(text: str, language: str = "und") -> Iterator[tuple[int, int]]:
-    """The start and end of each sentence that has a letter. A very long one comes in pieces."""
-    mended = text
-    if "\n" in text:
-        mended = _WRAPPED_LINE.sub(lambda found: " " * len(found[0]), text)
+def sentence_spans(texts: Sequence[str], language: str, job: Job) -> Iterator[tuple[int, int, int]]:
+    """Each sentence that has a letter: its text's index, and its start and end in that text."""
+    # A breaker is slow to make, so one reads many texts.
+    sizes = np.fromiter((len(text) + 1 for text in texts), np.int64, len(texts))
+    offsets = np.cumsum(sizes) - sizes
+    firsts = np.unique(offsets // _BATCH, return_index=True)[1].tolist()
+    for first, last in pairwise([*firsts, len(texts)]):
+        joined, index = "\u2029".join(texts[first:last]), first
+        starts = [*(offsets[first:last] - offsets[first]).tolist(), len(joined) + 1]
+        for start, end in pairwise(sorted({*starts, *_breaks(joined, language, job)})):
+            index += start >= starts[index - first + 1]
+            offset = starts[index - first]
+            for a, b in _pieces(joined, start, min(end, len(joined))):
+                if _LETTER.search(piece := joined[a:b]):
+                    yield index, b - len(piece.lstrip()) - offset, a + len(piece.rstrip()) - offset
+
+
+def _breaks(text: str, language: str, job: Job) -> Iterator[int]:
+    mended = _WRAPPED_LINE.sub(lambda found: " " * len(found[0]), text)
     mended = _SMALL_START.sub(". A", _INITIAL.sub("_", mended))
     end = 0
     # The breaker's own offsets count UTF-16 units, so lengths are added up instead.
     for sentence in SentenceBreaker(mended, f"{language}@ss=standard"):
-        start, end = end, end + len(sentence)
-        for first, last in _pieces(text, start, end):
-            piece = text[first:last]
-            if _LETTER.search(piece):
-                yield last - len(piece.lstrip()), first + len(piece.rstrip())
+        job.check()
+        yield (end := end + len(sentence))
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
