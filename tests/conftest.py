@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from planted import planted_rows, write_csv
+from planted import planted_documents, planted_rows, write_csv
 from topicloom import Project
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -34,4 +34,10 @@ def empty(tmp_path):
 @pytest.fixture
 def project(empty, planted_file):
     empty.import_file(planted_file)
+    return empty
+
+
+@pytest.fixture
+def library(empty, tmp_path):
+    empty.import_file(write_csv(tmp_path / "documents.csv", planted_documents()))
     return empty

@@ -44,3 +44,12 @@ def grouped_by_theme(project):
     cells = [text.cells["theme"] for text in project.texts()]
     links = set(zip(cells, project.run.assignments.tolist(), strict=True))
     return len(links) == len(set(cells)) == len({topic for _, topic in links})
+
+
+def planted_documents(count=48, first_id=1):
+    """Texts of eight sentences, each on one theme."""
+    rng, rows = random.Random(first_id), planted_rows(count, first_id)
+    for row in rows:
+        words = THEMES[row["theme"]].split()
+        row["text"] = " ".join(f"{' '.join(rng.sample(words, 5)).capitalize()}." for _ in range(8))
+    return rows

@@ -61,6 +61,11 @@ class Job:
         if self._on_progress:
             self._on_progress(Progress(stage, fraction, left))
 
+    def frame(self, make: Callable[[], object]) -> None:
+        """Publish a partial result that is quick to make, if someone watches."""
+        if self._on_snapshot:
+            self._on_snapshot(make())
+
     def snapshot(self, make: Callable[[], object]) -> None:
         """Publish a partial result if someone watches, in at most a fifth of the job's time."""
         start = time.monotonic()

@@ -8,20 +8,37 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, overload
 
 from topicloom.arrays import Ints
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats.operations import export, import_pairs, import_texts, predict_file
 from topicloom.jobs import Job
-from topicloom.records import Answer, Check, Exported, ImportReport, Pair, Preview, Roles, Text
+from topicloom.maps.atlas import SentenceMap
+from topicloom.maps.layers import Layer
+from topicloom.maps.operations import export as map_export
+from topicloom.maps.operations import fit as map_fit
+from topicloom.maps.operations.facade import Maps
+from topicloom.records import (
+    EXPORTS,
+    MAP_EXPORTS,
+    MAP_MODEL,
+    Answer,
+    Check,
+    Exported,
+    ImportReport,
+    Pair,
+    Preview,
+    Roles,
+    Text,
+)
 from topicloom.store import answers, imports, preferences, runs, steering, texts
 from topicloom.store.database import Store
 from topicloom.topics.operations import browse, checking, fit, pairs, predict, steer, stop_words
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.quality import Quality
 from topicloom.topics.run import Run
-from topicloom.topics.settings import DEFAULT_MODEL
+from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.topics.trends import Breakdown
 
 File = str | PathLike[str]
@@ -48,6 +65,7 @@ class Project:
             )
         self._store = Store(self.path)
         self._shelf = Shelf(self._store)
+        self.maps = Maps(self._shelf)
 
     def __enter__(self) -> Self:
         return self
@@ -61,7 +79,7 @@ class Project:
             runs.sweep(self._store)
             imports.sweep(self._store)
         self._store.close()
-        self._shelf = Shelf(self._store)
+        self._shelf.clear()
 
     def discard_if_new(self) -> None:
         """Close the project, and delete it if it was just created and got no texts."""
@@ -101,7 +119,13 @@ class Project:
             self._store, files, Roles(text, id, tag, date), format, job
         )
 
-    def export(self, kind: str, path: File, job: Job | None = None) -> Exported:
+    def export(
+        self, kind: str, path: File, job: Job | None = None, layer: Layer | None = None
+    ) -> Exported:
+        """`layer` colours the picture of the map."""
+        require_choice("table", kind, EXPORTS + MAP_EXPORTS)
+        if kind in MAP_EXPORTS:
+            return map_export.export(self._shelf, kind, _path(path), layer, job or Job())
         run = self.run if kind in ("texts", "topics") else None
         exported = export.export(self._store, run, kind, _path(path), job or Job())
         if run:
@@ -159,10 +183,19 @@ class Project:
 
     # Topics
 
+    @overload
+    def fit(self, model: Literal["som"], **settings: Any) -> SentenceMap: ...
+
+    @overload
+    def fit(self, model: str = DEFAULT_MODEL, **settings: Any) -> Run: ...
+
     def fit(
         self, model: str = DEFAULT_MODEL, *, seed: int = 0, job: Job | None = None, **settings: Any
-    ) -> Run:
-        """Goes on from the current run if the model, settings and seed are the same."""
+    ) -> Run | SentenceMap:
+        """Goes on from the current run or map if the model, settings and seed are the same."""
+        require_choice("model", model, [*MODELS, MAP_MODEL])
+        if model == MAP_MODEL:
+            return map_fit.fit(self._shelf, seed, settings, job or Job())
         return fit.fit(self._shelf, model, seed, settings, job or Job())
 
     def refit(self, job: Job | None = None) -> Run:
@@ -189,11 +222,17 @@ class Project:
         text: str | None = None,
         format: str | None = None,
         job: Job | None = None,
+        on_map: bool = False,
     ) -> Exported:
-        files, job = (_path(source), _path(target)), job or Job()
-        return predict_file.predict_file(
-            self._store, lambda new: self.predict(new, job), *files, text, format, job
-        )
+        """With `on_map`, the new texts get shares of the map's nodes instead of topics."""
+
+        def score(new: list[str]) -> export.Scores:
+            if on_map:
+                return map_export.scores(self.maps.place(new, job))
+            return export.topic_scores(self.predict(new, job))
+
+        files = _path(source), _path(target)
+        return predict_file.predict_file(self._store, score, *files, text, format, job or Job())
 
     def shares_by(self, column: str, job: Job | None = None) -> Breakdown:
         return browse.by_group(self._shelf, column, job or Job())

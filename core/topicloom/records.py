@@ -3,8 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from topicloom.wording import counted
+
 VOTES = 5
 EXPORTS = ("texts", "topics", "pairs", "checks")
+MAP_MODEL = "som"
+MAP_EXPORTS = ("nodes", "sentences", "documents", "map")
+LAYERS = ("counts", "topic", "column", "difference", "document", "sentence")
 PERIODS = ("day", "week", "month", "quarter", "year")
 FORMATS = {
     "table": "A table (CSV or TSV)",
@@ -86,6 +91,10 @@ class Preview:
 class Exported:
     rows: int
     note: str = ""
+    what: str = ""  # For a file that is no table.
+
+    def told(self, path: object) -> str:
+        return f"Wrote {self.what or counted(self.rows, 'row')} to {path}. {self.note}".strip()
 
 
 @dataclass

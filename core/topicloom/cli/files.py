@@ -7,7 +7,7 @@ import click
 
 from topicloom.cli.console import FILE, format_option, opened, output_option, project_argument, say
 from topicloom.errors import TopicloomError
-from topicloom.records import EXPORTS
+from topicloom.records import EXPORTS, LAYERS, MAP_EXPORTS
 from topicloom.wording import counted
 
 
@@ -41,13 +41,23 @@ def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> N
 
 @click.command()
 @project_argument
-@click.argument("table", type=click.Choice(EXPORTS))
+@click.argument("table", type=click.Choice(EXPORTS + MAP_EXPORTS))
 @click.argument("file", type=FILE)
-def export(path: Path, table: str, file: Path) -> None:
-    """Write a table to a .csv, .tsv or .jsonl file."""
+@click.option("--layer", type=click.Choice(LAYERS), help="What colours the map.  [default: counts]")
+@click.option("--column", metavar="COL", help="For the layers column and difference.")
+@click.option("--value", help="The layer's group, document id or sentence.")
+@click.option("--other", help="The group to set against --value. Left out, all the rest.")
+@click.option("--day-first/--month-first", default=None, help="How to read 01/02/2026.")
+def export(path: Path, table: str, file: Path, layer: str | None, **details: Any) -> None:
+    """Write a table to a .csv, .tsv or .jsonl file, or the map to a .png or .svg file."""
+    if layer is None and details["column"]:
+        layer = "difference" if details["value"] else "column"
+    if layer and table != "map":
+        raise TopicloomError("Only the picture of the map has layers. Export “map” instead.")
     with opened(path) as (project, job):
-        exported = project.export(table, file, job)
-    say(f"Wrote {counted(exported.rows, 'row')} to {file}.", exported.note)
+        colours = project.maps.layer(layer, job=job, **details) if layer else None
+        exported = project.export(table, file, job, colours)
+    say(exported.told(file))
 
 
 @click.command()
@@ -56,11 +66,14 @@ def export(path: Path, table: str, file: Path) -> None:
 @output_option
 @click.option("--text", metavar="COL", help="The column of texts. Guessed if left out.")
 @format_option
-def predict(path: Path, file: Path, output: Path, text: str | None, format: str | None) -> None:
+@click.option("--map", "on_map", is_flag=True, help="Place them on the sentence map instead.")
+def predict(
+    path: Path, file: Path, output: Path, text: str | None, format: str | None, on_map: bool
+) -> None:
     """Give topics to new texts, without adding them to the project."""
     with opened(path) as (project, job):
-        exported = project.predict_file(file, output, text, format, job)
-    say(f"Wrote {counted(exported.rows, 'row')} to {output}.", exported.note)
+        exported = project.predict_file(file, output, text, format, job, on_map)
+    say(exported.told(output))
 
 
 COMMANDS = [import_, export, predict]

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from topicloom.cli.console import opened, print_table, project_argument, say
+from topicloom.cli.maps import print_map
 from topicloom.errors import TopicloomError
-from topicloom.options import SEED
-from topicloom.records import PERIODS
+from topicloom.maps.settings import MapSettings
+from topicloom.options import SEED, Option, Options
+from topicloom.records import MAP_MODEL, PERIODS
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.wording import counted, percent
 
@@ -19,13 +21,21 @@ if TYPE_CHECKING:
 
 
 def _model_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = {option.name: option for m in MODELS.values() for option in m.settings.options()}
-    for option in reversed([*options.values(), SEED]):
-        models = [name for name, m in MODELS.items() if option in m.settings.options()]
-        notes = [", ".join(models)] if 0 < len(models) < len(MODELS) else []
-        notes += [f"default: {option.default}"] if option.default is not None else []
-        text = option.help + (f"  [{'; '.join(notes)}]" if notes else "")
-        command = click.option(f"--{option.name}", type=option.kind, help=text)(command)
+    kinds: dict[str, type[Options]] = {name: model.settings for name, model in MODELS.items()}
+    kinds[MAP_MODEL] = MapSettings
+    users: dict[Option, list[str]] = {}
+    for name, settings in kinds.items():
+        for option in [*settings.options(), SEED]:
+            users.setdefault(option, []).append(name)
+    for name in reversed(dict.fromkeys(option.name for option in users)):
+        variants, texts = [option for option in users if option.name == name], []
+        for option in variants:
+            notes = [", ".join(users[option])] * (len(users[option]) < len(kinds))
+            notes += [f"default: {option.default}"] * (option.default is not None)
+            texts.append(f"{option.help}  [{'; '.join(notes)}]")
+        kind = click.Choice(option.choices) if option.choices else option.kind
+        flag = "--" + name.replace("_", "-")
+        command = click.option(flag, type=kind, help=" ".join(texts))(command)
     return command
 
 
@@ -50,17 +60,26 @@ def _run_of(project: "Project") -> "Run":
 
 @click.command()
 @project_argument
-@click.option("--model", type=click.Choice(list(MODELS)), help=f"[default: {DEFAULT_MODEL}]")
+@click.option(
+    "--model", type=click.Choice([*MODELS, MAP_MODEL]), help=f"[default: {DEFAULT_MODEL}]"
+)
 @_model_options
 def fit(path: Path, model: str | None, **options: Any) -> None:
-    """Find topics. With no options, bring the current ones up to date."""
+    """Find topics or, with som, make a sentence map. With no options, bring both up to date."""
     given = {name: value for name, value in options.items() if value is not None}
     with opened(path) as (project, job):
-        if model or given or project.run is None:
+        run, atlas = None, None
+        if model == MAP_MODEL:
+            atlas = project.fit("som", job=job, **given)
+        elif model or given or not (project.run or project.maps.current):
             run = project.fit(model or DEFAULT_MODEL, job=job, **given)
         else:
-            run = project.refit(job)
-    _print_topics(run)
+            run = project.run and project.refit(job)
+            atlas = project.maps.current and project.maps.update(job)
+    if run:
+        _print_topics(run)
+    if atlas:
+        print_map(atlas)
 
 
 @click.command()

@@ -1,7 +1,8 @@
 """Writing a table to a file, whole or not at all."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,14 +23,20 @@ def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> 
         raise TopicloomError(
             f"Cannot tell how to write {path.name}. End it in .csv, .tsv or .jsonl."
         )
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer(file, columns, rows)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the path's place once it is whole."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
         # A file that was private stays private.
         draft.touch(target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666, False)
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                writer(file, columns, rows)
+            yield draft
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from topicloom.arrays import Array
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
+from topicloom.records import MAP_MODEL
 from topicloom.store.database import Store
 from topicloom.version import __version__
 
@@ -36,13 +37,15 @@ class Replaced(TopicloomError):
         super().__init__("The topics were changed elsewhere in the meantime. Try again.")
 
 
-def current_id(store: Store) -> int | None:
+def current_id(store: Store, of_map: bool = False) -> int | None:
+    """A project has current topics and, beside them, a current map."""
     with store.read() as db:
         rows = db.execute(
             "SELECT runs.id FROM runs"
             " JOIN fits ON fits.id = fit_id JOIN imports ON imports.id = last_import"
-            " WHERE ready AND fits.visible AND imports.visible"
-            " ORDER BY fit_id DESC, runs.id DESC LIMIT 1"
+            " WHERE ready AND fits.visible AND imports.visible AND (model = ?) = ?"
+            " ORDER BY fit_id DESC, runs.id DESC LIMIT 1",
+            (MAP_MODEL, of_map),
         ).fetchall()
     return int(rows[0][0]) if rows else None
 
@@ -104,8 +107,9 @@ def stage(store: Store, record: Record, arrays: dict[str, Array], job: Job) -> t
                 size = 0
             batches[-1].append((run_id, name, part, file.getbuffer()[start : start + _PART_BYTES]))
             size += len(batches[-1][-1][-1])
+    doing = "Storing the map" if record.model == MAP_MODEL else "Storing topics"
     for done, batch in enumerate(batches):
-        job.progress("Storing topics", done / len(batches))
+        job.progress(doing, done / len(batches))
         with store.write() as db:
             db.conn.executemany("INSERT INTO arrays VALUES (?, ?, ?, ?)", batch)
         store.give_way()
@@ -141,10 +145,10 @@ def _drop_replaced(store: Store, run_id: int) -> None:
             [run_id],
         ).fetchall()
     for (old_id,) in replaced:
-        _delete(store, old_id)
+        delete(store, old_id)
 
 
-def _delete(store: Store, run_id: int) -> None:
+def delete(store: Store, run_id: int) -> None:
     finished = False
     while not finished:
         with store.write() as db:
@@ -182,4 +186,4 @@ def sweep(store: Store) -> None:
         ).fetchall()
     for run_id, abandoned in hidden:
         if abandoned or run_id in store.own_runs:
-            _delete(store, run_id)
+            delete(store, run_id)

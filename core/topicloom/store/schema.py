@@ -91,6 +91,13 @@ CREATE TABLE arrays (
     PRIMARY KEY (run_id, name, part)
 );
 CREATE TABLE topic_names (topic INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE region_names (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    fit_id INTEGER NOT NULL REFERENCES fits ON DELETE CASCADE,
+    region INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    UNIQUE (fit_id, region)
+);
 CREATE TABLE anchors (
     text INTEGER PRIMARY KEY REFERENCES texts,
     topic INTEGER NOT NULL,

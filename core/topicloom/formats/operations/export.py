@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topicloom.cells import ABSENT
-from topicloom.errors import TopicloomError, require_choice
+from topicloom.errors import TopicloomError
 from topicloom.formats import writing
 from topicloom.jobs import Job
-from topicloom.records import EXPORTS, Exported, Pair
+from topicloom.records import Exported, Pair
 from topicloom.store import answers, checks, imports, texts
 from topicloom.store.database import Store
 from topicloom.topics.run import NO_TOPIC, Run
@@ -20,24 +20,27 @@ Rows = Iterable[Sequence[Any]]
 
 
 def export(store: Store, run: Run | None, kind: str, path: Path, job: Job) -> Exported:
-    require_choice("table", kind, EXPORTS)
     if kind == "pairs":
         return _pairs(store, path)
     if kind == "checks":
         return _checks(store, path)
     if kind == "texts":
-        return _texts(store, run, path, job)
+        return scored_texts(store, topic_scores(run) if run else None, path, job)
     if run is None:
         raise TopicloomError("There are no topics to export yet. Find topics first.")
     return _topics(store, run, path)
 
 
 def write(store: Store, path: Path, columns: Sequence[str], rows: Rows) -> None:
+    require_replaceable(store, path)
+    writing.write(path, columns, rows)
+
+
+def require_replaceable(store: Store, path: Path) -> None:
     if path.exists() and path.samefile(store.path):
         raise TopicloomError(f"{path.name} is the project itself. Choose another name.")
     if imports.is_source(store, path):
         raise TopicloomError(f"Your texts were imported from {path.name}. Choose another name.")
-    writing.write(path, columns, rows)
 
 
 def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
@@ -50,11 +53,7 @@ def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
     return columns
 
 
-def topic_columns(run: Run) -> list[str]:
-    return ["topic", "topic_name", "confidence", *(f"share_{topic.id}" for topic in run.topics)]
-
-
-def topic_cells(run: Run) -> Iterator[list[Any]]:
+def _topic_cells(run: Run) -> Iterator[list[Any]]:
     for column, row in zip(run.columns.tolist(), run.proportions, strict=True):
         if column < 0:
             yield [None, NO_TOPIC, *[None] * (len(row) + 1)]
@@ -63,17 +62,30 @@ def topic_cells(run: Run) -> Iterator[list[Any]]:
             yield [run.topics[column].id, run.topics[column].name, shares[column], *shares]
 
 
-def _texts(store: Store, run: Run | None, path: Path, job: Job) -> Exported:
+class Scores(NamedTuple):
+    """What a model adds to the first so many texts."""
+
+    columns: list[str]
+    cells: Iterator[list[Any]]
+    texts: int
+
+
+def topic_scores(run: Run) -> Scores:
+    columns = ["topic", "topic_name", "confidence", *(f"share_{topic.id}" for topic in run.topics)]
+    return Scores(columns, _topic_cells(run), len(run.numbers))
+
+
+def scored_texts(store: Store, scores: Scores | None, path: Path, job: Job) -> Exported:
     sources, total = imports.visible(store), len(texts.numbers(store))
     if not sources:
         raise TopicloomError("There are no texts to export yet. Import a file first.")
-    theirs, ours = imports.column_names(store), topic_columns(run) if run else []
+    theirs, ours = imports.column_names(store), scores.columns if scores else []
     # Answers refer to ids, so the ids are given unless one column of the user's already has them.
     with_ids = {source.roles.id for source in sources} != {sources[0].roles.id or ""}
 
     def rows() -> Rows:
         # A run holds the first texts, since later imports only add to the end.
-        scored, blank = topic_cells(run) if run else iter([]), [None] * len(ours)
+        scored, blank = scores.cells if scores else iter([]), [None] * len(ours)
         for done, text in enumerate(texts.everything(store)):
             if done % 1000 == 0:
                 job.progress("Exporting texts", done / total)
@@ -81,8 +93,8 @@ def _texts(store: Store, run: Run | None, path: Path, job: Job) -> Exported:
             yield cells + next(scored, blank) + [text.id] * with_ids
 
     write(store, path, beside(theirs, ours + ["id"] * with_ids), rows())
-    if run and (newer := total - len(run.numbers)):
-        return Exported(total, f"No topic yet for {counted(newer, 'newer text')}: fit again.")
+    if scores and (newer := total - scores.texts):
+        return Exported(total, f"No result yet for {counted(newer, 'newer text')}: fit again.")
     return Exported(total)
 
 

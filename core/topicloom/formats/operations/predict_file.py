@@ -10,12 +10,11 @@ from topicloom.formats.operations import export
 from topicloom.jobs import Job
 from topicloom.records import Exported, Roles
 from topicloom.store.database import Store
-from topicloom.topics.run import Run
 
 
 def predict_file(
     store: Store,
-    predict: Callable[[list[str]], Run],
+    predict: Callable[[list[str]], export.Scores],
     source: Path,
     target: Path,
     text: str | None,
@@ -29,7 +28,7 @@ def predict_file(
     scored = predict([as_text(row.get(column)) for row in table.rows])
     rows = (
         [row.get(name, ABSENT) for name in table.columns] + cells
-        for row, cells in zip(table.rows, export.topic_cells(scored), strict=True)
+        for row, cells in zip(table.rows, scored.cells, strict=True)
     )
-    export.write(store, target, export.beside(table.columns, export.topic_columns(scored)), rows)
+    export.write(store, target, export.beside(table.columns, scored.columns), rows)
     return Exported(len(table.rows), " ".join(table.report.details()))

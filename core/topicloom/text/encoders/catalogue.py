@@ -13,7 +13,7 @@ class EncoderUnavailable(TopicloomError):
         name, cause, cure = self.args
         return (
             f"The encoder “{name}” is not available: {cause}. {cure}, choose a folder that holds "
-            "an encoder, or use the word-based model “clda”, which needs none."
+            "an encoder, or do without one: the model “clda” for topics, “doc2vec” for a map."
         )
 
 

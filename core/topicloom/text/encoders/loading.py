@@ -22,10 +22,14 @@ _ENVIRONMENT = {
 }
 
 
-def load(name: str, job: Job) -> Encoder:
-    """Open a catalogue key, a folder, or a model on Hugging Face, which is downloaded once."""
+def set_environment() -> None:
     for variable, value in _ENVIRONMENT.items():
         os.environ.setdefault(variable, value)
+
+
+def load(name: str, job: Job) -> Encoder:
+    """Open a catalogue key, a folder, or a model on Hugging Face, which is downloaded once."""
+    set_environment()
     job.progress("Loading the encoder")
     # The English model is about as quick on a processor as PyTorch is to start.
     prefer_torch = name != "english" and wait_for(start(has_cuda), job.check)

@@ -71,15 +71,21 @@ def originals_of(contents: list[str]) -> Ints:
     return np.array([first.setdefault(text, row) for row, text in enumerate(contents)], np.int64)
 
 
-def gather(store: Store, basis: Basis, job: Job) -> Material:
+def read_texts(store: Store, basis: Basis, job: Job) -> tuple[Ints, list[str]]:
     job.progress("Reading texts")
     numbers, contents = [], []
     for number, text, import_id in texts.contents(store):
         job.check()
         if import_id in basis.imports:
             numbers.append(number)
-            contents.append(text.strip())
+            contents.append(text)
     if not contents:
         raise TopicloomError("This project has no texts yet. Import a file first.")
+    return np.array(numbers), contents
+
+
+def gather(store: Store, basis: Basis, job: Job) -> Material:
+    numbers, contents = read_texts(store, basis, job)
+    contents = [text.strip() for text in contents]
     corpus = prepare(contents, basis.stop_word_edits, job)
-    return Material(basis, np.array(numbers), contents, originals_of(contents), corpus)
+    return Material(basis, numbers, contents, originals_of(contents), corpus)

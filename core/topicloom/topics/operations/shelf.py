@@ -21,6 +21,9 @@ class Shelf:
         self._kept: dict[str, tuple[object, Any]] = {}
         self._making: dict[tuple[str, str], threading.Lock] = {}
 
+    def clear(self) -> None:
+        self.recent, self._kept = None, {}
+
     def keep(self, slot: str, key: object, make: Callable[[], T], job: Job) -> T:
         """The slot's value if it was made for this key. Two threads never make the same one."""
         lock = self._making.setdefault((slot, repr(key)), threading.Lock())

@@ -23,16 +23,20 @@ _ANCHORS = 40
 _LONGEST_NAME = 120
 
 
-def rename(shelf: Shelf, topic_id: int, name: str) -> None:
-    run, name = shelf.required().named(shelf.store), " ".join(name.split())
-    topic = run.topic(topic_id)
+def checked_name(name: str, kind: str, others: Sequence[str]) -> str:
+    name = " ".join(name.split())
     if len(name) > _LONGEST_NAME:
-        raise TopicloomError(f"A topic's name can have {_LONGEST_NAME} characters. Shorten it.")
-    if any(other.name.casefold() == name.casefold() for other in run.topics if other is not topic):
-        raise TopicloomError(
-            f"Another topic is called “{name}”. Choose another name, or merge them."
-        )
-    steering.rename(shelf.store, topic.id, name)
+        raise TopicloomError(f"A {kind}'s name can have {_LONGEST_NAME} characters. Shorten it.")
+    if name.casefold() in map(str.casefold, others):
+        raise TopicloomError(f"Another {kind} is called “{name}”. Choose another name.")
+    return name
+
+
+def rename(shelf: Shelf, topic_id: int, name: str) -> None:
+    run = shelf.required().named(shelf.store)
+    topic = run.topic(topic_id)
+    others = [other.name for other in run.topics if other is not topic]
+    steering.rename(shelf.store, topic.id, checked_name(name, "topic", others))
 
 
 def merge(shelf: Shelf, topic_ids: Sequence[int], job: Job) -> Run:

@@ -1,0 +1,133 @@
+"""A sentence map, as scripts, the command line and the window see it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from topicloom.arrays import Bools, Floats, Ints, Sparse, positions
+from topicloom.errors import TopicloomError
+from topicloom.maps.grid import Grid
+from topicloom.records import Text
+
+
+@dataclass(frozen=True)
+class Node:
+    id: int  # From 1, row by row.
+    region: int
+    size: int  # The sentences that it wins.
+    distance: float  # To the nodes beside it.
+    keywords: list[str]
+    typical: list[int]  # Rows of sentences, the most representative first.
+
+
+@dataclass(frozen=True)
+class Region:
+    id: int
+    name: str
+    size: int
+    keywords: list[str]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    row: int
+    document: Text
+    start: int
+    end: int
+    node: int
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.start : self.end]
+
+
+@dataclass(frozen=True, eq=False)
+class SentenceMap:
+    """Arrays name a node by its index in `nodes`, which is one less than its id."""
+
+    id: int
+    settings: dict[str, Any]
+    seed: int
+    encoder: str
+    quantisation_error: float
+    topographic_error: float
+    nodes: list[Node] = field(repr=False)
+    regions: list[Region]
+    numbers: Ints = field(repr=False)  # The texts, in import order.
+    # The rest have a row per sentence, in reading order.
+    owners: Ints = field(repr=False)  # Its text's place in `numbers`.
+    spans: Ints = field(repr=False)
+    active: Ints = field(repr=False)  # Its nearest nodes.
+    activations: Ints = field(repr=False)  # How much each of those counts, out of about 255.
+    distances: Floats = field(repr=False)
+    ranks: Ints = field(repr=False)  # Within its node, from 0.
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(len(self.nodes))
+
+    @property
+    def dead_nodes(self) -> int:
+        return sum(not node.size for node in self.nodes)
+
+    @cached_property
+    def winners(self) -> Ints:
+        return self.active[:, 0].astype(np.intp)
+
+    @cached_property
+    def node_regions(self) -> Ints:
+        return np.array([node.region for node in self.nodes])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The text at place i has the rows from starts[i] up to starts[i + 1]."""
+        return np.searchsorted(self.owners, np.arange(len(self.numbers) + 1))
+
+    def shares(self, first: int = 0, last: int | None = None) -> Floats:
+        """The distribution over nodes of each text in a span of places. Zeros with no sentence."""
+        starts = self.starts[first : None if last is None else last + 1]
+        rows = slice(starts[0], starts[-1])
+        weights = self.activations[rows].astype(np.float32)
+        weights /= weights.sum(axis=1, keepdims=True)
+        weights /= np.diff(starts).repeat(np.diff(starts))[:, None]
+        parts = weights.ravel(), self.active[rows].ravel(), (starts - starts[0]) * weights.shape[1]
+        matrix: Sparse = sparse.csr_array(parts, (len(starts) - 1, len(self.nodes)))
+        return np.asarray(matrix.toarray())
+
+    @cached_property
+    def proportions(self) -> Floats:
+        """A row per text, and a column per node. A text with no sentence has even shares."""
+        shares = self.shares()
+        shares[np.diff(self.starts) == 0] = 1 / len(self.nodes)
+        return shares
+
+    def place_of(self, number: int) -> int | None:
+        place = int(positions(self.numbers, np.array(number, self.numbers.dtype)))
+        return place if place >= 0 else None
+
+    def region(self, region_id: int) -> Region:
+        if not 1 <= region_id <= len(self.regions):
+            raise TopicloomError(
+                f"There is no region {region_id}. Choose from 1 to {len(self.regions)}."
+            )
+        return self.regions[region_id - 1]
+
+    def sentences_in(self, node_ids: list[int]) -> Ints:
+        """Their rows, with each node's most representative first."""
+        rows = np.flatnonzero(self._chosen(node_ids))
+        # Short keys sort in linear time.
+        return rows[np.argsort(self.ranks[rows].clip(max=65535).astype(np.uint16), kind="stable")]
+
+    def documents_in(self, node_ids: list[int]) -> tuple[Ints, Ints]:
+        """The texts' places and how many sentences each has there, those with most first."""
+        counts = np.bincount(self.owners[self._chosen(node_ids)], minlength=len(self.numbers))
+        places = np.flatnonzero(counts)
+        keys = -counts[places].clip(max=32767).astype(np.int16)
+        places = places[np.argsort(keys, kind="stable")]
+        return places, counts[places]
+
+    def _chosen(self, node_ids: list[int]) -> Bools:
+        return np.isin(np.arange(1, len(self.nodes) + 1), node_ids)[self.winners]

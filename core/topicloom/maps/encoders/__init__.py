@@ -1,0 +1,1 @@
+"""Three ways to give each sentence a vector."""

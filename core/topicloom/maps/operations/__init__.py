@@ -1,0 +1,1 @@
+"""Making, reading and exporting the map of a project."""

@@ -1,0 +1,113 @@
+"""A map as it lies in the project file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from topicloom.arrays import Array
+from topicloom.errors import TopicloomError
+from topicloom.jobs import Job
+from topicloom.maps.atlas import Node, Region, Sentence, SentenceMap
+from topicloom.maps.encoders.sentences import Lexicon, Sentences, State
+from topicloom.maps.settings import MapSettings
+from topicloom.maps.som import Placed
+from topicloom.store import maps, runs, texts
+from topicloom.store.database import Store
+from topicloom.topics.operations.shelf import Shelf
+
+_STATE = "state."
+_ROWS = ("numbers", "owners", "spans", "active", "activations", "distances", "ranks")
+
+
+def sentence_arrays(sentences: Sentences, placed: Placed) -> dict[str, Array]:
+    return {
+        "owners": sentences.owners,
+        "spans": sentences.spans,
+        "active": placed.active,
+        "activations": (placed.activations * 255 + 0.5).astype(np.uint8),
+        "distances": placed.distances.astype(np.float16),
+    }
+
+
+def state_arrays(state: State) -> dict[str, Array]:
+    return {_STATE + name: array for name, array in state.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class StoredMap:
+    id: int
+    record: runs.Record
+    arrays: dict[str, Array]
+
+    @property
+    def settings(self) -> MapSettings:
+        return MapSettings(**self.record.settings)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(**self.record.summary["lexicon"])
+
+    @property
+    def state(self) -> State:
+        """What the encoder learned, and the nodes' weights."""
+        items = self.arrays.items()
+        return {name.removeprefix(_STATE): each for name, each in items if name.startswith(_STATE)}
+
+    @cached_property
+    def atlas(self) -> SentenceMap:
+        """With the suggested names."""
+        record, summary = self.record, self.record.summary
+        for array in self.arrays.values():
+            array.flags.writeable = False
+        return SentenceMap(
+            self.id,
+            dict(record.settings),
+            record.seed,
+            summary["encoder"],
+            summary["quantisation_error"],
+            summary["topographic_error"],
+            [Node(**node) for node in summary["nodes"]],
+            [Region(**region) for region in summary["regions"]],
+            *(self.arrays[name] for name in _ROWS),
+        )
+
+    def named(self, store: Store) -> SentenceMap:
+        names = maps.region_names(store, self.record.fit_id)
+        if not names:
+            return self.atlas
+        regions = [replace(each, name=names.get(each.id, each.name)) for each in self.atlas.regions]
+        return replace(self.atlas, regions=regions)
+
+
+def current(shelf: Shelf) -> StoredMap | None:
+    while (run_id := runs.current_id(shelf.store, of_map=True)) is not None:
+        try:
+            return shelf.keep(
+                "map", run_id, lambda: StoredMap(run_id, *runs.load(shelf.store, run_id)), Job()
+            )
+        except runs.Replaced:
+            continue
+    return None
+
+
+def required(shelf: Shelf) -> StoredMap:
+    stored = current(shelf)
+    if stored is None:
+        raise TopicloomError("This project has no map yet. Make one first (fit --model som).")
+    return stored
+
+
+def sentences(store: Store, atlas: SentenceMap, wanted: Iterable[int]) -> list[Sentence]:
+    rows = np.fromiter(wanted, np.intp)
+    if ((rows < 0) | (rows >= len(atlas.owners))).any():
+        raise TopicloomError(f"The map's sentences are rows 0 to {len(atlas.owners) - 1:,}.")
+    numbers = atlas.numbers[atlas.owners[rows]].tolist()
+    found = {text.number: text for text in texts.by_number(store, set(numbers))}
+    each = rows.tolist(), numbers, atlas.spans[rows].tolist(), atlas.active[rows, 0].tolist()
+    return [
+        Sentence(row, found[number], start, end, node + 1)
+        for row, number, (start, end), node in zip(*each, strict=True)
+        if number in found
+    ]
