@@ -17,7 +17,7 @@ class Spec:
     divided: bool = False  # A line comes before it in its menu.
 
 
-PANELS = ("texts", "topics", "pairs")
+PANELS = ("texts", "topics", "pairs", "map")
 SPECS = [
     Spec("import", "File", "Import texts…", ("Ctrl+I",)),
     Spec("import_folder", "File", "Import a folder…"),
@@ -55,6 +55,20 @@ SPECS = [
         Spec(f"votes_{n}", "Pairs", f"{n} of {VOTES} votes for same", (str(n),), n == 0)
         for n in range(VOTES + 1)
     ),
+    Spec("make_map", "Map", "Make a map…", ("Ctrl+Shift+T",)),
+    Spec("zoom_in", "Map", "Zoom in", ("Ctrl++", "Ctrl+="), True),
+    Spec("zoom_out", "Map", "Zoom out", ("Ctrl+-",)),
+    Spec("whole", "Map", "Whole map", ("Ctrl+0",)),
+    Spec("find_sentence", "Map", "Find a sentence", ("Ctrl+L",), True),
+    Spec("on_map", "Map", "Trace on the map", ("Ctrl+M",)),
+    Spec("choose_region", "Map", "Select the whole region", ("Ctrl+R",)),
+    Spec("rename_region", "Map", "Rename region…", ("F2",)),
+    Spec("to_texts", "Map", "Show in Texts", ("Ctrl+Return",)),
+    Spec("export_map", "Map", "Export the picture…", (), True),
+    Spec("export_nodes", "Map", "Export nodes…"),
+    Spec("export_sentences", "Map", "Export sentences…"),
+    Spec("export_documents", "Map", "Export documents…"),
+    Spec("place", "Map", "Place another file's texts…"),
     Spec("shortcuts", "Help", "Keyboard shortcuts", ("F1",)),
 ]
 

@@ -10,13 +10,14 @@ import platformdirs
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.project import Project
-from topicloom.records import Exported, ImportReport
+from topicloom.records import MAP_EXPORTS, Exported, ImportReport
 from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
+from topicloom_gui.dialogs.map import MapDialog
 from topicloom_gui.dialogs.stop_words import StopWordsDialog
 from topicloom_gui.workspace import Workspace
 from topicloom_resources import SAMPLE
@@ -49,12 +50,18 @@ class Commands:
         if workspace and workspace.roles:
             found |= {
                 "fit": partial(self._ask_fit, workspace),
+                "make_map": partial(self._ask_map, workspace),
                 "stop_words": lambda: StopWordsDialog(workspace, window).open(),
                 "import_pairs": partial(
                     files.ask_for_texts, window, partial(self._import_pairs, workspace)
                 ),
             }
-            for kind in ["texts", "pairs", "checks"] + ["topics"] * bool(workspace.run):
+            kinds = ["texts", "pairs", "checks"] + ["topics"] * bool(workspace.run)
+            if workspace.mapping.atlas:
+                kinds += MAP_EXPORTS
+                place = partial(self._predict, workspace, on_map=True)
+                found["place"] = partial(files.ask_for_texts, window, place)
+            for kind in kinds:
                 found[f"export_{kind}"] = partial(self._export, workspace, kind)
         if workspace and workspace.run:
             found["predict"] = partial(
@@ -165,23 +172,45 @@ class Commands:
         else:
             self._window.report(error)
 
+    def _ask_map(self, workspace: Workspace) -> None:
+        dialog = MapDialog(workspace, self._window)
+        dialog.accepted.connect(lambda: self._make_map(workspace, dialog.settings))
+        dialog.open()
+
+    def _make_map(self, workspace: Workspace, settings: dict[str, Any]) -> None:
+        self._window.banner.hide()
+        workspace.mapping.make(settings)
+        if self._window.desk:
+            self._window.desk.go_to("map")
+
+    def explain_failed_map(self, error: Exception, settings: dict[str, Any]) -> None:
+        if isinstance(error, EncoderUnavailable) and self._workspace:
+            offer = partial(self._make_map, self._workspace, settings | {"encoder": "doc2vec"})
+            self._window.banner.tell(str(error), "problem", ("Use doc2vec", offer))
+        else:
+            self._window.report(error)
+
     def _release(self, workspace: Workspace) -> None:
         if workspace.attempt(workspace.project.release_steering):
             workspace.said.emit("Later fits are free of your merges, splits and moves.")
 
     def _export(self, workspace: Workspace, kind: str) -> None:
-        project = workspace.project
-        suggested = project.path.with_name(f"{project.path.stem}-{kind}.csv")
-        self._write(suggested, lambda target, job: project.export(kind, target, job))
+        project, desk = workspace.project, self._window.desk
+        layer = desk.map.layer if desk and desk.current is desk.map else None
+        name = f"{project.path.stem}-{kind}.{'png' if kind == 'map' else 'csv'}"
+        self._write(
+            project.path.with_name(name),
+            lambda target, job: project.export(kind, target, job, layer),
+        )
 
-    def _predict(self, workspace: Workspace, source: Path) -> None:
-        suggested, project = source.with_name(f"{source.stem}-with-topics.csv"), workspace.project
-        self._write(suggested, lambda target, job: project.predict_file(source, target, job=job))
+    def _predict(self, workspace: Workspace, source: Path, on_map: bool = False) -> None:
+        name = f"{source.stem}-{'on-map' if on_map else 'with-topics'}.csv"
+        score = partial(workspace.project.predict_file, source, on_map=on_map)
+        self._write(source.with_name(name), lambda target, job: score(target, job=job))
 
     def _write(self, suggested: Path, write: Callable[[Path, Job], Exported]) -> None:
         def done(target: Path, exported: Exported) -> None:
-            rows = counted(exported.rows, "row")
-            self._window.banner.tell(f"Wrote {rows} to {target}. {exported.note}")
+            self._window.banner.tell(exported.told(target))
 
         def start(target: Path) -> None:
             self._runner.start("Exporting", partial(write, target), partial(done, target))

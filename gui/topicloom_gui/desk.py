@@ -4,16 +4,24 @@ import qtawesome
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
+from topicloom.arrays import Ints
+from topicloom.records import Text
 from topicloom_gui import theme
 from topicloom_gui.actions import PANELS, Actions
 from topicloom_gui.panels.base import Panel
+from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.pairs.panel import PairsPanel
 from topicloom_gui.panels.texts.panel import TextsPanel
 from topicloom_gui.panels.topics.panel import TopicsPanel
 from topicloom_gui.widgets.basic import row
 from topicloom_gui.workspace import Workspace
 
-_ICONS = ("mdi6.text-box-outline", "mdi6.chart-bubble", "mdi6.compare-horizontal")
+_ICONS = (
+    "mdi6.text-box-outline",
+    "mdi6.chart-bubble",
+    "mdi6.compare-horizontal",
+    "mdi6.map-outline",
+)
 
 
 class Desk(QWidget):
@@ -23,7 +31,8 @@ class Desk(QWidget):
         self.texts = TextsPanel(workspace, actions)
         self.topics = TopicsPanel(workspace, actions)
         self.pairs = PairsPanel(workspace, actions)
-        self.panels: list[Panel] = [self.texts, self.topics, self.pairs]
+        self.map = MapPanel(workspace, actions)
+        self.panels: list[Panel] = [self.texts, self.topics, self.pairs, self.map]
         self._pages, self._side = QStackedWidget(), QListWidget()
         self._side.setAccessibleName("Panels")
         self._side.setProperty("role", "side")
@@ -37,6 +46,8 @@ class Desk(QWidget):
         self._side.itemClicked.connect(lambda: self.current.enter())
         self.setLayout(row(self._side, self._pages, gap=0))
         workspace.show_texts.connect(self._show_texts)
+        workspace.show_only.connect(self._show_only)
+        workspace.show_on_map.connect(self._show_on_map)
         last = workspace.project.recall("panel")
         self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
 
@@ -55,6 +66,14 @@ class Desk(QWidget):
     def _show_texts(self, topic: int | None, number: int | None) -> None:
         self.texts.narrow_to(topic, number)
         self.go_to("texts")
+
+    def _show_only(self, numbers: Ints) -> None:
+        self.texts.narrow_to(None, None, numbers)
+        self.go_to("texts")
+
+    def _show_on_map(self, text: Text) -> None:
+        self.go_to("map")
+        self.map.trace(text)
 
     def _paint_icons(self) -> None:
         tokens = theme.tokens()

@@ -43,6 +43,9 @@ class StatusBar(QStatusBar):
             self._timer.start()
 
     def _refresh(self) -> None:
+        if not self._shown():
+            self._watch()
+            return
         first, *others = self._shown()
         progress = first.progress
         parts = [one_line(progress.stage or first.title or "", 60), progress.time_left]

@@ -56,7 +56,7 @@ QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 QComboBox, QAbstractSpinBox {{ min-height: 28px; }}
 QTableView, QListView {{ border: 1px solid {line}; }}
 QTableView:focus, QListView:focus {{ border-color: {accent}; }}
-QPlainTextEdit[role="bare"], QListView[role="bare"] {{ background: transparent; border: none; }}
+QAbstractScrollArea[role="bare"] {{ background: transparent; border: none; }}
 QHeaderView::section {{
     background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line};
     padding: 6px 4px;

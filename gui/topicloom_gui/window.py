@@ -99,10 +99,12 @@ class Window(QMainWindow):
         workspace.said.connect(self.status.say)
         workspace.stepped_back_or_forth.connect(self.banner.hide)
         workspace.fit_failed.connect(self.commands.explain_failed_fit)
+        workspace.mapping.failed.connect(self.commands.explain_failed_map)
         for signal in (
             workspace.history_changed,
             workspace.texts_changed,
             workspace.topics_changed,
+            workspace.mapping.changed,
         ):
             signal.connect(self.refresh_actions)
         for panel in desk.panels:

@@ -11,6 +11,7 @@ from topicloom.project import Project, annotator_name
 from topicloom.records import Roles
 from topicloom.topics.run import Run, Topic
 from topicloom_gui.jobs import Latest, Runner, Task
+from topicloom_gui.mapping import Mapping
 
 _SHOWN = {"imports", "fits", "runs", "topic_names"}
 _FITTED = {"imports", "stop_words", "answers", "fits"}
@@ -25,6 +26,8 @@ class Workspace(QObject):
     fit_failed = Signal(object, object)  # The error, and the settings that were asked for.
     said = Signal(str)
     show_texts = Signal(object, object)  # A topic id or None, and a text number or None.
+    show_only = Signal(object)  # Text numbers.
+    show_on_map = Signal(object)  # A text.
 
     def __init__(self, project: Project, runner: Runner, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,6 +42,7 @@ class Workspace(QObject):
         self.annotator = annotator_name(project.recall("annotator"))
         self._closed, self._refit_wanted = False, True
         self._loader = Latest(runner, self._show)
+        self.mapping = Mapping(project, runner, self)
         project.listen(lambda tables: runner.post(lambda: self._changed(tables)))
         self._load()
 
@@ -68,6 +72,7 @@ class Workspace(QObject):
         if self._closed:
             return
         self.history_changed.emit()
+        self.mapping.notice(tables)
         if tables & {"answers", "checks"}:
             self.answers_changed.emit()
         if tables & _SHOWN:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 SUFFIX = ".topicloom"
 _PROJECTS = f"Topicloom projects (*{SUFFIX})"
 _EXPORTS = {"CSV (*.csv)": "csv", "Tab-separated (*.tsv)": "tsv", "JSON Lines (*.jsonl)": "jsonl"}
+_PICTURES = {"PNG picture (*.png)": "png", "SVG drawing (*.svg)": "svg"}
 
 Take = Callable[[Path], object]
 
@@ -53,6 +54,7 @@ def ask_for_new_project(parent: QWidget, suggested: Path, take: Take) -> None:
 
 
 def ask_for_export(parent: QWidget, suggested: Path, take: Take) -> None:
-    dialog = _saving(_dialog(parent, "Export", list(_EXPORTS), take), suggested)
-    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_EXPORTS[name]))
+    kinds = _PICTURES if suggested.suffix == ".png" else _EXPORTS
+    dialog = _saving(_dialog(parent, "Export", list(kinds), take), suggested)
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(kinds[name]))
     dialog.open()

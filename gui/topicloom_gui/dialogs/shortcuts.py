@@ -7,7 +7,7 @@ from topicloom_gui.actions import SPECS
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.widgets.basic import label, row
 
-_COLUMNS = (("File", "Edit", "Help"), ("View", "Topics"), ("Pairs",))
+_COLUMNS = (("File", "Edit", "Help"), ("View", "Topics"), ("Pairs",), ("Map",))
 
 
 class ShortcutSheet(Dialog):

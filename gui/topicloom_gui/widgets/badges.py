@@ -9,17 +9,21 @@ from topicloom_gui import theme
 
 
 def draw_badge(painter: QPainter, box: QRectF, topic_id: int) -> None:
-    colour, font = theme.topic_colour(topic_id), painter.font()
+    draw_mark(painter, box, theme.topic_colour(topic_id), str(topic_id) if topic_id > 0 else "")
+
+
+def draw_mark(painter: QPainter, box: QRectF, colour: QColor, mark: str) -> None:
+    font = painter.font()
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawRoundedRect(box, box.height() / 4, box.height() / 4)
-    font.setPixelSize(round(box.height() * (0.58 if topic_id < 100 else 0.46)))
+    font.setPixelSize(round(box.height() * (0.58 if len(mark) < 3 else 0.46)))
     font.setBold(True)
     painter.setFont(font)
     painter.setPen(theme.ink_on(colour))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(topic_id) if topic_id > 0 else "")
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark)
     painter.restore()
 
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from topicloom.arrays import Ints
+from topicloom.jobs import Job
 from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import counted
 from topicloom_gui.actions import Actions
@@ -15,6 +16,7 @@ from topicloom_gui.panels.texts.reader import Reader
 from topicloom_gui.widgets.badges import badge
 from topicloom_gui.widgets.basic import (
     Empty,
+    button,
     combo,
     framed,
     label,
@@ -45,6 +47,9 @@ class TextsPanel(Panel):
             combo("Column", 11),
             combo("Value"),
         )
+        self._only: Ints | None = None
+        self.from_map = button("From the map  ×", lambda: self.narrow_to(None, None))
+        self.from_map.setToolTip("Show all texts again")
         self.total, self.reader = label(role="muted"), Reader(actions["move"])
         self.table, self.model = table("Texts"), TextsModel(workspace)
         self.table.setModel(self.model)
@@ -53,7 +58,7 @@ class TextsPanel(Panel):
         split.addWidget(self.reader)
         split.setSizes([790, 290])
         split.setStretchFactor(0, 1)
-        filters = row(self.search, self.topic, self.column, self.value, self.total)
+        filters = row(self.from_map, self.search, self.topic, self.column, self.value, self.total)
         layout = stack(filters, split, margin=14, gap=12)
         layout.setStretch(1, 1)
         self._page = framed(layout)
@@ -64,6 +69,7 @@ class TextsPanel(Panel):
         self.addWidget(self._empty)
         self.addWidget(self._page)
         self.value.hide()
+        self.from_map.hide()
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -77,18 +83,21 @@ class TextsPanel(Panel):
         self.table.selectionModel().currentRowChanged.connect(self._read)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.installEventFilter(self)
-        self.table.addAction(actions["move"])
+        self.table.addActions([actions["move"], actions["on_map"]])
         workspace.texts_changed.connect(self.invalidate)
         workspace.topics_changed.connect(self.invalidate)
 
     def handlers(self) -> Handlers:
-        return (
-            {"move": self._move}
-            if self.workspace.run and self.table.currentIndex().isValid()
-            else {}
-        )
+        workspace, at, found = self.workspace, self.table.currentIndex().row(), Handlers()
+        if at >= 0 and workspace.run:
+            found["move"] = self._move
+        if at >= 0 and workspace.mapping.atlas and (text := self.model.text(at)):
+            found["on_map"] = lambda: workspace.show_on_map.emit(text)
+        return found
 
-    def narrow_to(self, topic: int | None, number: int | None) -> None:
+    def narrow_to(self, topic: int | None, number: int | None, only: Ints | None = None) -> None:
+        self._only = only
+        self.from_map.setVisible(only is not None)
         self.refresh()
         self._wanted = number
         self.search.clear()
@@ -145,7 +154,13 @@ class TextsPanel(Panel):
             and header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             else 1
         )
-        self._found.ask(lambda job: order(project.find(search, topic, where, job))[::step])
+        only = self._only
+
+        def work(job: Job) -> Ints:
+            numbers = project.find(search, topic, where, job)
+            return order(numbers if only is None else numbers[np.isin(numbers, only)])[::step]
+
+        self._found.ask(work)
 
     def _show_found(self, numbers: Ints) -> None:
         model, extra, current = self.model, self._extra_columns(), self.table.currentIndex().row()

@@ -1,0 +1,155 @@
+"""Beside the map: its regions, or else the chosen nodes' sentences and documents."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor, QTextCharFormat
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabWidget
+
+from topicloom.arrays import Ints
+from topicloom.maps.atlas import Region, Sentence, SentenceMap
+from topicloom.wording import counted, percent
+from topicloom_gui import theme
+from topicloom_gui.actions import Actions
+from topicloom_gui.panels.map.excerpts import Excerpts
+from topicloom_gui.widgets.basic import (
+    ActionButton,
+    Reading,
+    button,
+    framed,
+    label,
+    one_line,
+    row,
+    stack,
+    tooltip,
+)
+from topicloom_gui.workspace import Workspace
+
+_CONTEXT = 3000
+_FIT = (
+    "Quantisation error is the mean distance from a sentence to its node. Topographic error is the "
+    "share of sentences whose two best nodes do not touch. A dead node has no sentence."
+)
+
+
+class Details(QStackedWidget):
+    region_picked = Signal(int)
+    sentence_picked = Signal()
+    document_picked = Signal()
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self._maps = workspace.project.maps
+        self.numbers: Ints = np.zeros(0, np.int64)  # The texts with a sentence in the selection.
+        self.region: Region | None = None  # The one that holds all of the selection.
+        self.regions, self.fit = QListWidget(), label(role="muted", wrap=True)
+        self.regions.setAccessibleName("Regions")
+        self.regions.setProperty("role", "bare")
+        self.regions.setSpacing(3)
+        self.fit.setToolTip(tooltip(_FIT))
+        hint = label("Pick one, or any node on the map, to read its sentences.", "muted", True)
+        self.addWidget(framed(stack(label("Regions", "title"), hint, self.regions, self.fit)))
+        self.title, self.keywords = label(role="title", wrap=True), label(role="muted", wrap=True)
+        self.sentences, self.documents = Excerpts("Sentences"), Excerpts("Documents")
+        self.tabs, self.context = QTabWidget(), Reading("The sentence in its text", 1)
+        self.tabs.addTab(self.sentences.view, "")
+        self.tabs.addTab(self.documents.view, "")
+        self.source = label(role="muted", wrap=True)
+        source = row(self.source, ActionButton(actions["on_map"], "link"))
+        source.setStretch(0, 1)
+        self._reader = framed(stack(source, self.context, margin=8, gap=2), "card")
+        heading = row(self.title, button("All regions", self.closed.emit, "link"))
+        heading.setStretch(0, 1)
+        tools = row(ActionButton(actions["to_texts"]), ActionButton(actions["rename_region"]), None)
+        layout = stack(heading, self.keywords, self.tabs, self._reader, tools, gap=6)
+        layout.setStretch(2, 3)
+        layout.setStretch(3, 2)
+        self.addWidget(framed(layout))
+        for signal in (self.regions.itemClicked, self.regions.itemActivated):
+            signal.connect(lambda: self.region_picked.emit(self.regions.currentRow() + 1))
+        for each in (self.sentences, self.documents):
+            each.view.selectionModel().currentRowChanged.connect(self._read)
+        self.tabs.currentChanged.connect(self._read)
+
+    @property
+    def _list(self) -> Excerpts:
+        return self.documents if self.tabs.currentIndex() else self.sentences
+
+    @property
+    def current(self) -> Sentence | None:
+        return self._list.current if self.currentIndex() else None
+
+    def enter(self) -> None:
+        if self.currentIndex():
+            self._list.view.setFocus()
+            self._list.view.selectRow(max(0, self._list.view.currentIndex().row()))
+        else:
+            self.regions.setFocus()
+
+    def show_map(self, atlas: SentenceMap) -> None:
+        self.regions.clear()
+        for region in atlas.regions:
+            share = percent(region.size / len(atlas.owners))
+            words = ", ".join(region.keywords[:5])
+            QListWidgetItem(f"{region.name}  ({share})", self.regions).setToolTip(tooltip(words))
+        self.fit.setText(
+            f"{counted(len(atlas.owners), 'sentence')} on {counted(len(atlas.nodes), 'node')}. "
+            f"Quantisation error {atlas.quantisation_error:.2f}, topographic error "
+            f"{percent(atlas.topographic_error)}, {counted(atlas.dead_nodes, 'dead node')}."
+        )
+
+    def show_nodes(self, atlas: SentenceMap, ids: list[int]) -> None:
+        nodes = [atlas.nodes[id - 1] for id in ids]
+        regions = {node.region for node in nodes}
+        self.region = region = atlas.region(*regions) if len(regions) == 1 else None
+        self.setCurrentIndex(bool(ids))
+        if not ids:
+            return
+        if region and len(ids) == (atlas.node_regions == region.id).sum():
+            words, part = region.keywords, "The whole region"
+        else:
+            largest = sorted(nodes, key=lambda node: -node.size)[:8]
+            words = [n.keywords[at] for at in range(8) for n in largest if at < len(n.keywords)]
+            part = f"Node {ids[0]}" if len(ids) == 1 else counted(len(ids), "node")
+        self.title.setText(region.name if region else counted(len(regions), "region"))
+        self.keywords.setText(one_line(f"{part}: {', '.join([*dict.fromkeys(words)][:8])}", 140))
+        fetch = partial(self._maps.sentences, of=atlas)
+        self.sentences.show(atlas.sentences_in(ids), fetch)
+        places, counts = atlas.documents_in(ids)
+        self.numbers = atlas.numbers[places]
+
+        def caption(at: int, first: Sentence) -> str:
+            total = counted(int(np.diff(atlas.starts[places[at] :][:2])[0]), "sentence")
+            return f"Text {one_line(first.document.id, 24)} · {counts[at]:,} of {total} here"
+
+        self.documents.show(atlas.starts[places], fetch, caption)
+        self.tabs.setTabText(0, counted(len(self.sentences.rows), "sentence"))
+        self.tabs.setTabText(1, counted(len(places), "document"))
+        self._read()
+
+    def _read(self) -> None:
+        sentence = self.current
+        self._reader.setVisible(sentence is not None)
+        if sentence:
+            self.source.setText(f"Text {one_line(sentence.document.id, 30)}")
+            self._show_context(sentence)
+        (self.document_picked if self._list is self.documents else self.sentence_picked).emit()
+
+    def _show_context(self, sentence: Sentence) -> None:
+        text, start, end = sentence.document.text, sentence.start, sentence.end
+        marked = QTextCharFormat()
+        if self._list is self.sentences:
+            marked.setBackground(QColor(theme.tokens().selected))
+        self.context.clear()
+        cursor, first = self.context.textCursor(), max(0, start - _CONTEXT)
+        cursor.insertText("…" * bool(first) + text[first:start], QTextCharFormat())
+        place = cursor.position()
+        cursor.insertText(text[start:end], marked)
+        rest = text[end : end + _CONTEXT] + "…" * (len(text) > end + _CONTEXT)
+        cursor.insertText(rest, QTextCharFormat())
+        cursor.setPosition(place)
+        self.context.setTextCursor(cursor)
+        self._reader.layout().activate()  # type: ignore[union-attr]
+        self.context.centerCursor()

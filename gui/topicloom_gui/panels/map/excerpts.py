@@ -1,0 +1,104 @@
+"""A virtual list of sentences, a few lines each."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from topicloom.arrays import Ints
+from topicloom.maps.atlas import Sentence
+from topicloom_gui import theme
+from topicloom_gui.widgets.badges import draw_text
+from topicloom_gui.widgets.basic import Index, one_line, table
+
+_PAGE = 20
+_LINES = 3
+_ROOT = QModelIndex()
+_DISPLAY, _CAPTION = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.UserRole.value
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows: Ints = np.zeros(0, np.intp)
+        self.fetch: Callable[[Ints], list[Sentence]] = lambda _: []
+        self.caption: Callable[[int, Sentence], str] | None = None
+        self.pages: dict[int, list[Sentence]] = {}
+
+    def sentence(self, at: int) -> Sentence | None:
+        page, offset = divmod(at, _PAGE)
+        if page not in self.pages:
+            if len(self.pages) > 5:
+                self.pages.clear()
+            self.pages[page] = self.fetch(self.rows[page * _PAGE :][:_PAGE])
+        return next(iter(self.pages[page][offset:]), None)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _CAPTION) or not (sentence := self.sentence(index.row())):
+            return None
+        if role == _DISPLAY:
+            return one_line(sentence.text)
+        return self.caption(index.row(), sentence) if self.caption else None
+
+
+class _Lines(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tokens, metrics, lines = theme.tokens(), painter.fontMetrics(), _LINES
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(tokens.selected))
+        painter.setPen(QColor(tokens.line))
+        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+        box = QRectF(option.rect).adjusted(6, 5, -6, -4)
+        if caption := index.data(_CAPTION):
+            top = box.bottom() - metrics.height()
+            line = QRectF(box.x(), top, box.width(), metrics.height())
+            draw_text(painter, line, caption, tokens.muted)
+            box.setBottom(top)
+            lines -= 1
+        # Wrapping leaves the end of each line empty.
+        room = int(lines * box.width() - (lines - 1) * 9 * metrics.averageCharWidth())
+        text = metrics.elidedText(index.data() or "", Qt.TextElideMode.ElideRight, room)
+        painter.setPen(QColor(tokens.text))
+        painter.drawText(box, Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Excerpts:
+    """A table of one column, because a list view visits every row when it is filled."""
+
+    def __init__(self, name: str) -> None:
+        self.view = view = table(name)
+        self._model = _Model(view)
+        view.setModel(self._model)
+        view.setItemDelegate(_Lines(view))
+        view.setProperty("role", "bare")
+        view.setSelectionMode(view.SelectionMode.SingleSelection)
+        view.horizontalHeader().hide()
+        view.horizontalHeader().setStretchLastSection(True)
+        view.verticalHeader().setDefaultSectionSize(_LINES * view.fontMetrics().lineSpacing() + 10)
+
+    @property
+    def rows(self) -> Ints:
+        return self._model.rows
+
+    @property
+    def current(self) -> Sentence | None:
+        index = self.view.currentIndex()
+        return self._model.sentence(index.row()) if index.isValid() else None
+
+    def show(
+        self,
+        rows: Ints,
+        fetch: Callable[[Ints], list[Sentence]],
+        caption: Callable[[int, Sentence], str] | None = None,
+    ) -> None:
+        model = self._model
+        model.beginResetModel()
+        model.rows, model.fetch, model.caption, model.pages = rows, fetch, caption, {}
+        model.endResetModel()
+        self.view.scrollToTop()
