@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from topicloom_gui import theme
+from topicloom_gui import desk, theme
 from topicloom_gui.window import Window
 from topicloom_resources import ICON
 
@@ -19,6 +19,7 @@ def prepare(app: QApplication) -> None:
     app.setApplicationName("Topicloom")
     app.setWindowIcon(QIcon(str(ICON)))
     theme.follow_system(app)
+    desk.load_icons()
     # A busy job otherwise keeps the interpreter for 5 ms at each of a repaint's many calls.
     sys.setswitchinterval(0.0005)
     # Qt objects must die on this thread, and a full collection would stall it. So young objects

@@ -196,7 +196,7 @@ class Commands:
 
     def _export(self, workspace: Workspace, kind: str) -> None:
         project, desk = workspace.project, self._window.desk
-        layer = desk.map.layer if desk and desk.current is desk.map else None
+        layer = desk.map.layer if desk and kind == "map" else None
         name = f"{project.path.stem}-{kind}.{'png' if kind == 'map' else 'csv'}"
         self._write(
             project.path.with_name(name),

@@ -1,7 +1,10 @@
 """The side bar and panels of one open project."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import qtawesome
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from topicloom.arrays import Ints
@@ -24,25 +27,33 @@ _ICONS = (
 )
 
 
+Kind = TypeVar("Kind", bound=Panel)
+_KINDS: tuple[Callable[[Workspace, Actions], Panel], ...] = (
+    TextsPanel, TopicsPanel, PairsPanel, MapPanel,
+)  # fmt: skip
+
+
+def load_icons() -> None:
+    """Their font is slow to read, so it is read before the window shows."""
+    qtawesome.icon(_ICONS[0])
+
+
 class Desk(QWidget):
-    def __init__(self, workspace: Workspace, actions: Actions) -> None:
-        super().__init__()
-        self.workspace = workspace
-        self.texts = TextsPanel(workspace, actions)
-        self.topics = TopicsPanel(workspace, actions)
-        self.pairs = PairsPanel(workspace, actions)
-        self.map = MapPanel(workspace, actions)
-        self.panels: list[Panel] = [self.texts, self.topics, self.pairs, self.map]
-        self._pages, self._side = QStackedWidget(), QListWidget()
+    handlers_changed = Signal()
+
+    def __init__(self, workspace: Workspace, actions: Actions, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.workspace, self._actions = workspace, actions
+        self._panels: dict[object, Any] = {}
+        self._pages, self._side = QStackedWidget(self), QListWidget(self)
         self._side.setAccessibleName("Panels")
         self._side.setProperty("role", "side")
         self._side.setFixedWidth(132)
         self._side.setIconSize(QSize(20, 20))
-        for name, panel in zip(PANELS, self.panels, strict=True):
+        for name in PANELS:
             QListWidgetItem(name.title(), self._side).setSizeHint(QSize(100, 40))
-            self._pages.addWidget(panel)
         self._paint_icons()
-        self._side.currentRowChanged.connect(self._pages.setCurrentIndex)
+        self._side.currentRowChanged.connect(lambda: self._pages.setCurrentWidget(self.current))
         self._side.itemClicked.connect(lambda: self.current.enter())
         self.setLayout(row(self._side, self._pages, gap=0))
         workspace.show_texts.connect(self._show_texts)
@@ -51,17 +62,43 @@ class Desk(QWidget):
         last = workspace.project.recall("panel")
         self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
 
+    def _panel(self, kind: Callable[[Workspace, Actions], Kind]) -> Kind:
+        """Built on first use: all at once would stall the window."""
+        if kind not in self._panels:
+            self._panels[kind] = made = kind(self.workspace, self._actions)
+            made.handlers_changed.connect(self.handlers_changed)
+            self._pages.addWidget(made)
+        panel: Kind = self._panels[kind]
+        return panel
+
+    @property
+    def texts(self) -> TextsPanel:
+        return self._panel(TextsPanel)
+
+    @property
+    def topics(self) -> TopicsPanel:
+        return self._panel(TopicsPanel)
+
+    @property
+    def pairs(self) -> PairsPanel:
+        return self._panel(PairsPanel)
+
+    @property
+    def map(self) -> MapPanel:
+        return self._panel(MapPanel)
+
     @property
     def current(self) -> Panel:
-        return self.panels[self._pages.currentIndex()]
+        return self._panel(_KINDS[self._side.currentRow()])
 
     def go_to(self, name: str) -> None:
         self._side.setCurrentRow(PANELS.index(name))
         self.current.enter()
 
     def remember_place(self) -> None:
-        self.workspace.project.remember("panel", PANELS[self._pages.currentIndex()])
-        self.pairs.remember_place()
+        self.workspace.project.remember("panel", PANELS[self._side.currentRow()])
+        if PairsPanel in self._panels:
+            self.pairs.remember_place()
 
     def _show_texts(self, topic: int | None, number: int | None) -> None:
         self.texts.narrow_to(topic, number)

@@ -95,7 +95,7 @@ class Window(QMainWindow):
     def show_project(self, project: Project) -> Workspace:
         self.close_project()
         workspace = Workspace(project, self.runner, self)
-        self.desk = desk = Desk(workspace, self.acts)
+        self.desk = desk = Desk(workspace, self.acts, self._screens)
         workspace.said.connect(self.status.say)
         workspace.stepped_back_or_forth.connect(self.banner.hide)
         workspace.fit_failed.connect(self.commands.explain_failed_fit)
@@ -107,8 +107,7 @@ class Window(QMainWindow):
             workspace.mapping.changed,
         ):
             signal.connect(self.refresh_actions)
-        for panel in desk.panels:
-            panel.handlers_changed.connect(self.refresh_actions)
+        desk.handlers_changed.connect(self.refresh_actions)
         self._screens.addWidget(desk)
         self._screens.setCurrentWidget(desk)
         desk.current.enter()

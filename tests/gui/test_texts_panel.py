@@ -39,7 +39,7 @@ def test_selected_texts_move_and_undo_brings_them_back(fitted):
     before = fitted.project.run.assignments
     fitted.press("Ctrl+1", "Shift+Down", "Shift+Down", "Ctrl+Shift+M", "End", "Return")
     assert len(set(fitted.project.run.assignments[:3])) == 1 < len(set(before[:3]))
-    assert fitted.desk.texts.reader.shares.shares[0][0].id == 4
+    assert fitted.desk.texts.reader.shares.shares[0][0].id == fitted.project.run.assignments[0]
     fitted.press("Ctrl+Z")
     assert (fitted.desk.workspace.run.assignments == before).all()
 

@@ -69,7 +69,7 @@ def prepare(
 ) -> Corpus:
     """Drop stop words and rare words, and stem. Give a run's languages and stems for new texts."""
     job.progress("Reading words", 0)
-    languages = languages or languages_of(texts)
+    languages = languages or languages_of(texts, job)
     spellings, starts, spelled = _split(texts, job)
     stems = Stems(languages, stop_word_edits)
     stem_numbers = {stem: number for number, stem in enumerate(vocabulary or [])}

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from topicloom.background import start, wait_for
+from topicloom.jobs import Job
 from topicloom.text.tokens import fold
 
 _SAMPLE = 300
@@ -42,8 +44,9 @@ def _identifier() -> Any:
     return identifier
 
 
-def languages_of(texts: Sequence[str]) -> list[str]:
+def languages_of(texts: Sequence[str], job: Job) -> list[str]:
     """ISO 639-1 codes, the main language first, then any that a twentieth of the texts are in."""
+    wait_for(start(_identifier), job.check)
     step = -(-len(texts) // _SAMPLE) or 1
     sample = [text[:400].lower() for text in texts[::step] if text.strip()]
     guesses = [_identifier().classify(text) for text in sample]

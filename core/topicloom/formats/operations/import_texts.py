@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from topicloom.cells import as_text, to_json
 from topicloom.errors import TopicloomError
@@ -28,7 +29,11 @@ def preview(path: Path, format: str | None, job: Job) -> Preview:
     rows = [
         [as_text(row.get(name)) for name in table.columns] for row in table.rows[:_PREVIEW_ROWS]
     ]
-    return Preview(table.columns, rows, len(table.rows), roles.guess(table), table.report.details())
+    found = Preview(
+        table.columns, rows, len(table.rows), roles.guess(table), table.report.details()
+    )
+    _free(table.rows)
+    return found
 
 
 def import_texts(
@@ -50,6 +55,7 @@ def import_texts(
         table.report.added = len(new)
         report.include(table.report, path.name if len(paths) > 1 else None)
         checked.append((path, table.columns, chosen, new))
+        _free(table.rows)
     staged = [
         imports.stage(store, path, columns, chosen, new, job)
         for path, columns, chosen, new in checked
@@ -58,7 +64,15 @@ def import_texts(
     job.check()
     if staged:
         imports.publish(store, staged, before, "Import texts")
+    for *_, new in checked:
+        _free(new)
     return report
+
+
+def _free(items: list[Any]) -> None:
+    """Freeing a long list at once would hold up every other thread."""
+    while items:
+        del items[-2000:]
 
 
 def _candidates(table: Table, chosen: Roles, job: Job) -> list[NewText]:

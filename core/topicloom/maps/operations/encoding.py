@@ -5,6 +5,7 @@ import json
 from functools import partial
 from importlib.util import find_spec
 
+from topicloom.background import preload
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.maps.encoders.pretrained import Pretrained
@@ -29,6 +30,7 @@ def encoder_for(
 ) -> Encoder:
     """With no `last_import`, the sentences are not the project's, and nothing of them is stored."""
     if name == "doc2vec":
+        preload("topicloom.maps.encoders.doc2vec", job.check)
         from topicloom.maps.encoders.doc2vec import Doc2Vec
 
         return Doc2Vec()
@@ -42,6 +44,7 @@ def encoder_for(
         from topicloom.text.encoders.loading import set_environment
 
         set_environment()
+        preload("topicloom.maps.encoders.skip_thought", job.check)
         from topicloom.maps.encoders.skip_thought import SkipThought
 
         resume = partial(maps.load_checkpoint, shelf.store, key)

@@ -48,7 +48,7 @@ def is_behind(shelf: Shelf, last: StoredMap) -> bool:
 
 def _read(shelf: Shelf, basis: Basis, job: Job) -> tuple[Ints, Sentences]:
     numbers, documents = read_texts(shelf.store, basis, job)
-    lexicon = Lexicon(languages_of(documents), basis.stop_word_edits)
+    lexicon = Lexicon(languages_of(documents, job), basis.stop_word_edits)
     return numbers, Sentences.of(documents, lexicon, job)
 
 

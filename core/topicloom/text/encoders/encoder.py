@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from topicloom.arrays import Bools, Floats, Ints
+from topicloom.background import wait_for
 from topicloom.jobs import Cancelled, Job
-from topicloom.text.encoders.background import wait_for
 from topicloom.text.encoders.network import Network, Piece
 
 _STAGE = "Encoding texts"

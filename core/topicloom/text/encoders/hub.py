@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from topicloom.background import start, wait_for
 from topicloom.jobs import Cancelled, Job
-from topicloom.text.encoders.background import start, wait_for
 from topicloom.text.encoders.catalogue import ENCODERS, EncoderUnavailable
 from topicloom.text.encoders.folder import ModelFolder, onnx_among
 

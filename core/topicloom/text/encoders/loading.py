@@ -4,8 +4,8 @@ import os
 from functools import partial
 from pathlib import Path
 
+from topicloom.background import start, wait_for
 from topicloom.jobs import Job
-from topicloom.text.encoders.background import start, wait_for
 from topicloom.text.encoders.catalogue import ENCODERS, EncoderUnavailable
 from topicloom.text.encoders.encoder import Encoder
 from topicloom.text.encoders.folder import ModelFolder

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from topicloom.arrays import Bools, Floats, Ints, Sparse, normalised, positions
+from topicloom.background import preload
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.text.corpus import Corpus, prepare
@@ -106,6 +107,7 @@ class _Sampled:
     def fit(
         self, topics: int | None, evidence: Evidence, start: Start | None, rng: np.random.Generator
     ) -> Fitted:
+        preload("topicloom.topics.lda", self._job.check)
         from topicloom.topics import lda
 
         # Copies of a text stay in the corpus, as in the published model.
@@ -168,6 +170,7 @@ class _Guided:
 
     @cached_property
     def _space(self) -> "Space":
+        preload("topicloom.topics.guided", self._job.check)
         from topicloom.topics import guided
 
         def make() -> guided.Space:
@@ -189,9 +192,10 @@ class _Guided:
     def fit(
         self, topics: int | None, evidence: Evidence, start: Start | None, rng: np.random.Generator
     ) -> Fitted:
+        space = self._space
         from topicloom.topics import guided
 
-        return guided.fit(self._space, topics, evidence, start, rng, self._job)
+        return guided.fit(space, topics, evidence, start, rng, self._job)
 
     def predict(self, proportions: Floats, texts: Sequence[str]) -> tuple[Floats, Bools]:
         from topicloom.topics import guided

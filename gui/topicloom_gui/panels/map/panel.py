@@ -96,7 +96,7 @@ class MapPanel(Panel):
         if canvas.chosen:
             found["to_texts"] = lambda: self.workspace.show_only.emit(details.numbers)
         if region := details.region:
-            found["rename_region"] = partial(self._rename, region)
+            found["rename"] = partial(self._rename, region)
             found["choose_region"] = partial(canvas.choose_region, region.id)
         if details.current:
             found["on_map"] = partial(self._trace_current, show=True)

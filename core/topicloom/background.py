@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
+from importlib import import_module
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -28,3 +30,8 @@ def wait_for(future: Future[Result], meanwhile: Callable[[], None]) -> Result:
         meanwhile()
         if done:
             return future.result()
+
+
+def preload(module: str, meanwhile: Callable[[], None]) -> None:
+    """Import a heavy module, which can take seconds."""
+    wait_for(start(partial(import_module, module)), meanwhile)
