@@ -75,12 +75,15 @@ def training(project):
             flush=True,
         )
 
-    def minisom(steps, sigma):
+    def minisom(steps, sigma, offline=False):
         model = MiniSom(
             10, 10, points.shape[1], sigma, random_seed=0, decay_function="linear_decay_to_zero"
         )
         model.pca_weights_init(points[:8000])
-        model.train(points, steps, random_order=True)
+        if offline:
+            model.train_batch_offline(points, steps)
+        else:
+            model.train(points, steps, random_order=True)
         return model.get_weights().reshape(100, -1)
 
     for seed in range(3):
@@ -91,6 +94,7 @@ def training(project):
             measure(
                 f"MiniSom, {steps:,} steps, sigma {sigma}", lambda n=steps, s=sigma: minisom(n, s)
             )
+    measure("MiniSom, 8 batch epochs, sigma 2.1", lambda: minisom(8, 2.1, offline=True))
 
 
 def main():

@@ -13,8 +13,8 @@ from topicloom.maps.grid import Grid
 # Called with the share of the training that is done, the weights, and some points' winners.
 Watch: TypeAlias = Callable[[float, Floats, Ints], None]
 
-_ROUGH_EPOCHS, _FULL_EPOCHS = 17, 3
-_SAMPLE, _SAMPLE_PER_NODE = 8000, 40
+_ROUGH_EPOCHS, _FULL_EPOCHS = 17, 2
+_SAMPLE, _SAMPLE_PER_NODE = 3000, 30
 _LAST_SIGMA = 0.7
 _CELLS_AT_ONCE = 200_000  # Stays in the processor's cache.
 _ACTIVE = 8
@@ -72,7 +72,8 @@ def train_batch(
         winners = winners_of(some, weights, check)
         watch(epoch / len(sigmas), weights, winners)
         weights = batch_step(some, winners, grid, sigma)
-    return _revived(points, weights, check)
+    is_alive = np.bincount(winners_of(sample(), weights, check), minlength=grid.nodes).all()
+    return weights if is_alive else _revived(points, weights, check)
 
 
 def _revived(points: Floats, weights: Floats, check: Report) -> Floats:
