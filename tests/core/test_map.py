@@ -180,7 +180,7 @@ def test_layers_show_groups_differences_and_documents(library):
 def test_labels_never_overlap(library, cell):
     atlas, font = library.fit("som", topics=100), Font(lambda text: 7 * len(text), 16)
     sheet, layer = Sheet(atlas, -20, 5, cell, Box(0, 0, 500, 500)), library.maps.layer()
-    names = sheet.region_names(font)
+    names = sheet.region_names(layer, font)
     close = [sheet.keywords(layer, font)] * (cell >= 60)
     for labels in (names + sheet.marks(layer, font, names), *close):
         assert labels

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from topicloom.maps.atlas import SentenceMap
 from topicloom.maps.layers import Layer
 
 _PAD = 5
-_NAME_WIDTH = 130
+_NAME_WIDTH = 7.5  # In line heights.
 
 
 class Box(NamedTuple):
@@ -86,19 +87,23 @@ class Sheet:
             x, y = centres[node].tolist()
             yield node, x, y
 
-    def region_names(self, font: Font) -> list[Label]:
+    def region_names(self, layer: Layer, font: Font) -> list[Label]:
         """Each as near to the middle of its region's visible part as the larger ones allow."""
         labels: list[Label] = []
         centres, shown = self.centres(), np.array([node for node, *_ in self.shown()], int)
         grid = self.atlas.grid
         whole = Box(self.left, self.top, grid.width * self.cell, grid.height * self.cell)
+        # Names keep off the few nodes that a text lights up.
+        lit = np.exp(-grid.squared_distances[:, layer.path] / 4).max(axis=1, initial=0)
+        avoided = 6 * self.cell * lit
         for region in self.atlas.regions:
             nodes = shown[self.atlas.node_regions[shown] == region.id]
             if not len(nodes):
                 continue
-            lines = font.wrapped(region.name, _NAME_WIDTH, 2)
+            lines = font.wrapped(region.name, _NAME_WIDTH * font.height, 3)
             width, height = max(map(font.width, lines)) + 2 * _PAD, len(lines) * font.height + 2
             offsets = np.linalg.norm(centres[nodes] - centres[nodes].mean(axis=0), axis=1)
+            offsets += avoided[nodes]
             for node in nodes[np.argsort(offsets, kind="stable")].tolist():
                 x, y = centres[node].tolist()
                 # In a large cell it stands above the middle, and leaves the mark in sight.
@@ -137,6 +142,7 @@ class Sheet:
 
     def path(self, layer: Layer) -> Floats:
         """Points for the layer's path. Visits to one node are set apart, so that each shows."""
-        turns = 2.4 * np.arange(len(layer.path))
+        nodes = [node for node, _ in groupby(layer.path)]
+        turns = 2.4 * np.arange(len(nodes))
         offsets = 0.3 * self.cell * np.column_stack([np.cos(turns), np.sin(turns)])
-        return np.asarray(self.centres()[layer.path] + offsets)
+        return np.asarray(self.centres()[nodes] + offsets)

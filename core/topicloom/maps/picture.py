@@ -74,7 +74,7 @@ def draw(atlas: SentenceMap, layer: Layer) -> str:
         _add(svg, "polyline", points=line, fill="none", stroke="#2757c9", stroke_width=1.5)
         x, y = points[0]
         _add(svg, "circle", cx=x, cy=y, r=6, fill=_PAPER, stroke="#2757c9", stroke_width=3)
-    names, size = sheet.region_names(_font(14)), 12 if cell > 45 else 9
+    names, size = sheet.region_names(layer, _font(14)), 12 if cell > 45 else 9
     for label in sheet.marks(layer, _font(size), names):
         _write(svg, label, size, ink_on(*fills[label.node].tolist()))
     for label in names:

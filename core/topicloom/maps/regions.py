@@ -4,6 +4,7 @@ import heapq
 
 import numpy as np
 
+from topicloom.algebra import unit
 from topicloom.arrays import Floats, Ints
 from topicloom.maps.grid import Grid
 
@@ -13,7 +14,8 @@ _MOST = 20
 def regions_of(weights: Floats, sizes: Ints, grid: Grid, count: int | None = None) -> Ints:
     """Each node's region, numbered from 0, the largest first. A region is in one piece."""
     count = count or int(np.clip(round(grid.nodes**0.5), 2, _MOST))
-    centres, masses = list(weights.astype(float)), (sizes + 0.01).tolist()
+    # By direction alone: vague nodes are all near the origin, and would make one large region.
+    centres, masses = list(unit(weights).astype(float)), (sizes + 0.01).tolist()
     beside: list[set[int]] = [set() for _ in centres]
     groups, heap = np.arange(grid.nodes), list[tuple[float, int, int]]()
 

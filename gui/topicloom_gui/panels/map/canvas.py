@@ -34,7 +34,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setMinimumSize(260, 260)
-        self.autoPixelRange = False
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self._image = pyqtgraph.ImageItem(axisOrder="row-major")
         self.addItem(self._image)
         self.atlas: SentenceMap | None = None  # None while the map is still forming.
@@ -53,6 +53,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         self.atlas, self.layer, grid = atlas, layer, self._grid
         pixels = np.zeros((grid.height * grid.width, 4), np.uint8)
         pixels[: grid.nodes, :3], pixels[: grid.nodes, 3] = layer.fills(theme.tokens().card), 255
+        self.setBackground(theme.tokens().card)
         self._image.setImage(pixels.reshape(grid.height, grid.width, 4), levels=(0, 255))
         self._look()
 
@@ -72,7 +73,9 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         slack = ((sides - spans) / 2 + _MARGIN / self.cell).clip(min=0)
         middle = np.clip([self._middle.x(), self._middle.y()], sides / 2 - slack, sides / 2 + slack)
         self._middle, self._ink = QPointF(*middle), None
-        self.setRange(QRectF(*(middle - spans / 2), *spans), padding=0, lockAspect=False)
+        # The view's own fitting leaves a margin, which would set the colours off from the lines.
+        left, top = (spans / 2 - middle) * self.cell
+        self._image.setRect(left, top, *(sides * self.cell))
         self.viewport().update()
 
     def _place(self, point: QPointF) -> QPointF:
@@ -149,6 +152,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         return int(np.abs(self._grid.places + 0.5 - [place.x(), place.y()]).sum(axis=1).argmin())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setSceneRect(QRectF(self.rect()))
         if event and self.layer:
             self._look()
 

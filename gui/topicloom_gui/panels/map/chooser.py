@@ -26,9 +26,8 @@ class Chooser(QWidget):
         self.sentence.setAccessibleName("Sentence to find")
         self.column, self.first = combo("Column", 9), combo("First group", 11)
         self.second = combo("Second group", 11)
-        self._versus = framed(
-            row(label("In"), self.column, label("set"), self.first, label("against"), self.second)
-        )
+        groups = label("Set"), self.first, label("against"), self.second
+        self._versus = framed(row(*groups, label("in the column"), self.column, None))
         self.top = row(self.kind, self.sentence)
         self.setLayout(stack(self.top, self._versus))
         self._versus.hide()

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTab
 from topicloom.arrays import Ints
 from topicloom.maps.atlas import Region, Sentence, SentenceMap
 from topicloom.wording import counted, percent
-from topicloom_gui import theme
 from topicloom_gui.actions import Actions
 from topicloom_gui.panels.map.excerpts import Excerpts
 from topicloom_gui.widgets.basic import (
@@ -143,7 +142,7 @@ class Details(QStackedWidget):
         text, start, end = sentence.document.text, sentence.start, sentence.end
         marked = QTextCharFormat()
         if self._list is self.sentences:
-            marked.setBackground(QColor(theme.tokens().selected))
+            marked.setBackground(QColor(110, 150, 255, 70))  # Reads well in light and dark.
         self.context.clear()
         cursor, first = self.context.textCursor(), max(0, start - _CONTEXT)
         cursor.insertText("…" * bool(first) + text[first:start], QTextCharFormat())

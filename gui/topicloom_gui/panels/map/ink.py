@@ -30,9 +30,9 @@ class Ink:
     def __init__(self, sheet: Sheet, layer: Layer, is_close: bool, font: QFont) -> None:
         self.sheet, self._layer, self._tokens = sheet, layer, theme.tokens()
         self._fills = layer.fills(self._tokens.card).tolist()
-        self._bold, bold = _sized(font, 1, bold=True)
+        self._bold, bold = _sized(font, 0.9, bold=True)
         self._plain, plain = _sized(font, 1 if is_close else 0.85, bold=False)
-        self.names = [] if is_close else sheet.region_names(bold)
+        self.names = [] if is_close else sheet.region_names(layer, bold)
         self.words = (
             sheet.keywords(layer, plain) if is_close else sheet.marks(layer, plain, self.names)
         )
@@ -86,12 +86,13 @@ class Ink:
             return
         points = [QPointF(*point) for point in self.sheet.path(self._layer).tolist()]
         accent = QColor(self._tokens.accent)
-        painter.setPen(QPen(accent, 1.5))
+        accent.setAlphaF(0.75)
+        painter.setPen(QPen(accent, 1.2))
         painter.setBrush(accent)
         for start, end in pairwise(points):
             back = QLineF(end, start)
             painter.drawLine(back)
-            barbs = [end + QLineF.fromPolar(8, back.angle() + turn).p2() for turn in (-20, 20)]
+            barbs = [end + QLineF.fromPolar(7, back.angle() + turn).p2() for turn in (-20, 20)]
             painter.drawPolygon([end, *barbs])
         painter.setPen(QPen(accent, 3))
         painter.setBrush(QColor(self._tokens.card))

@@ -47,6 +47,7 @@ class MapPanel(Panel):
         self._zooms = framed(stack(*(row(each, None) for each in zooms), gap=0))
         self._hint = label(_HINT, "muted", wrap=True)
         sheet = row(self.canvas, stack(self.legend, self._zooms), gap=12)
+        sheet.setStretch(0, 1)
         left = stack(self.chooser, framed(stack(sheet, self._hint, margin=10, gap=4), "card"))
         left.setStretch(1, 1)
         split = QSplitter(childrenCollapsible=False, handleWidth=14)

@@ -23,6 +23,7 @@ class Preview(QFrame):
         self.setLayout(stack(self.keywords, self.sentence, self.facts, margin=10, gap=4))
         self.hide()
         canvas.pointed.connect(self._show)
+        canvas.chose.connect(self.hide)
 
     def _show(self, index: int | None) -> None:
         canvas, atlas, layer = self._canvas, self._canvas.atlas, self._canvas.layer
