@@ -189,3 +189,12 @@ def test_a_file_of_pairs_is_not_taken_for_texts(project, tmp_path):
     project.export_questions(project.next_pairs(3), tmp_path / "pairs.csv")
     with pytest.raises(TopicloomError, match="--kind pairs"):
         project.import_file(tmp_path / "pairs.csv")
+
+
+def test_a_pasted_table_with_a_nul_and_day_numbers_is_read(empty, tmp_path):
+    file = tmp_path / "pasted.csv"
+    file.write_text("```csv\nid,text,date\na,late bus\0,46037\nb,rude driver,46038\n```\n")
+    empty.import_file(file)
+    assert [text.text for text in empty.texts()] == ["late bus\0", "rude driver"]
+    empty.fit("clda", topics=2)
+    assert empty.shares_over_time().labels == ["2026-01-15", "2026-01-16"]

@@ -7,7 +7,6 @@ import click
 
 from topicloom.cli.console import opened, print_table, project_argument, say
 from topicloom.errors import TopicloomError
-from topicloom.wording import counted, percent
 
 if TYPE_CHECKING:
     from topicloom.maps.atlas import SentenceMap
@@ -19,11 +18,7 @@ def print_map(atlas: "SentenceMap") -> None:
         [">Region", "Name", ">Sentences", "Keywords"],
         ([str(r.id), r.name, f"{r.size:,}", ", ".join(r.keywords[:8])] for r in atlas.regions),
     )
-    say(
-        f"{counted(len(atlas.owners), 'sentence')} on {counted(len(atlas.nodes), 'node')}. "
-        f"Quantisation error {atlas.quantisation_error:.3f}, topographic error "
-        f"{percent(atlas.topographic_error)}, {counted(atlas.dead_nodes, 'dead node')}."
-    )
+    say(atlas.summary)
 
 
 def _map_of(project: "Project") -> "SentenceMap":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from dateutil import parser
 
@@ -11,6 +11,7 @@ from topicloom.jobs import Job
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_SPREADSHEET = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")  # Days, as Excel counts them.
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 
 
@@ -44,6 +45,8 @@ def _day(spelling: str, day_first: bool) -> date | None:
             return date.fromisoformat(spelling[:10])
         if seconds := _UNIX.fullmatch(spelling):
             return datetime.fromtimestamp(int(seconds[1]), UTC).date()
+        if serial := _SPREADSHEET.fullmatch(spelling):
+            return date(1899, 12, 30) + timedelta(int(serial[1]))
         day_first = day_first and bool(_DAY_AND_MONTH.match(spelling))
         # The parser fills in what is missing, so year 1 means that no year was given.
         found: datetime = parser.parse(

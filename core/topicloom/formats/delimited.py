@@ -19,6 +19,7 @@ Rows = list[tuple[int, tuple[str, ...]]]  # Each with the line that it starts on
 _SEPARATORS = [",", ";", "\t", "|"]
 _ONE_COLUMN = "\x1f"
 _SAMPLE_ROWS = 200
+_FENCE = re.compile(r"```\w*")  # Around a table that was copied from a chat or a wiki.
 # A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?![-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\Z|-\Z)(?:[\t\r]| *[-+=@])")
 
@@ -28,7 +29,9 @@ csv.field_size_limit(MOST_BYTES)
 def read(path: Path, content: str, has_header: bool | None, job: Job) -> Table:
     table, rows = Table(path), []
     for line, row in _parse(path, content, _separator(content), job):
-        if any(map(str.strip, row)):
+        if len(row) == 1 and _FENCE.fullmatch(row[0]):
+            table.report.skip(f"line {line}", "code fence")
+        elif any(map(str.strip, row)):
             rows.append((line, row))
         else:
             table.report.skip(f"line {line}", "empty")
@@ -53,7 +56,7 @@ def read(path: Path, content: str, has_header: bool | None, job: Job) -> Table:
 def _separator(content: str) -> str:
     from clevercsv import Detector
 
-    sample = content.lstrip()[:8000]
+    sample = content.lstrip()[:8000].replace("\0", " ")  # The detector refuses NUL.
     lines = sample.splitlines() or [""]
     # A lone column's texts may hold commas that nobody quoted.
     if is_usual_name(lines[0].strip('"')) and not any(map(lines[0].count, _SEPARATORS)):

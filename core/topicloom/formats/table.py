@@ -25,11 +25,11 @@ class Table:
         self.rows.append(row)
 
     def column(self, wanted: str) -> str:
-        """The column of this name, whatever its letter case."""
+        """The column of this name, whatever its letter case or spacing."""
         if wanted in self.columns:
             return wanted
         for name in self.columns:
-            if name.strip().casefold() == wanted.strip().casefold():
+            if plain_name(name) == plain_name(wanted):
                 return name
         raise TopicloomError(
             f"{self.path.name} has no column “{wanted}”. Choose from: {self.listed_columns}."
@@ -38,6 +38,10 @@ class Table:
     @property
     def listed_columns(self) -> str:
         return ", ".join(f"“{name[:40]}”" for name in self.columns[:30])
+
+
+def plain_name(column: str) -> str:
+    return "_".join(column.casefold().split())
 
 
 def read_text(path: Path) -> str:

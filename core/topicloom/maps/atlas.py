@@ -11,6 +11,7 @@ from topicloom.arrays import Bools, Floats, Ints, Sparse, positions
 from topicloom.errors import TopicloomError
 from topicloom.maps.grid import Grid
 from topicloom.records import Text
+from topicloom.wording import counted, percent
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,14 @@ class SentenceMap:
     @property
     def dead_nodes(self) -> int:
         return sum(not node.size for node in self.nodes)
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{counted(len(self.owners), 'sentence')} on {counted(len(self.nodes), 'node')}. "
+            f"Quantisation error {self.quantisation_error:.2f}, topographic error "
+            f"{percent(self.topographic_error)}, {counted(self.dead_nodes, 'dead node')}."
+        )
 
     @cached_property
     def winners(self) -> Ints:

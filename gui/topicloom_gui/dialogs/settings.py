@@ -146,7 +146,7 @@ class SettingsDialog(Dialog):
 
     def names(self) -> list[str]:
         """The options that apply just now."""
-        raise NotImplementedError
+        return list(self._options)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What the shell asks of a panel."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -25,8 +26,9 @@ class View(QStackedWidget):
         super().__init__()
         self.workspace, self._stale = workspace, True
 
+    @abstractmethod
     def refresh(self) -> None:
-        raise NotImplementedError
+        """Show the workspace as it is now."""
 
     def handlers(self) -> Handlers:
         """What the actions that depend on a panel do here and now."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
 from topicloom.formats import reading
+from topicloom.formats.table import plain_name
 from topicloom.jobs import Job
 from topicloom.records import VOTES, ImportReport
 from topicloom.store import answers, texts
@@ -31,7 +32,7 @@ def import_pairs(
         ends = table.column("id_a"), table.column("id_b")
         for place, row in zip(table.places, table.rows, strict=True):
             job.check()
-            cells = {name.strip().casefold(): as_text(cell).strip() for name, cell in row.items()}
+            cells = {plain_name(name): as_text(cell).strip() for name, cell in row.items()}
             a, b = (as_text(row.get(end)).strip() for end in ends)
             where, who = f"{place} of {path.name}", cells.get("annotator") or annotator
             if a == b or a not in numbers or b not in numbers:

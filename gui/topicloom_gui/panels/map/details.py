@@ -95,11 +95,7 @@ class Details(QStackedWidget):
             share = percent(region.size / len(atlas.owners))
             words = ", ".join(region.keywords[:5])
             QListWidgetItem(f"{region.name}  ({share})", self.regions).setToolTip(tooltip(words))
-        self.fit.setText(
-            f"{counted(len(atlas.owners), 'sentence')} on {counted(len(atlas.nodes), 'node')}. "
-            f"Quantisation error {atlas.quantisation_error:.2f}, topographic error "
-            f"{percent(atlas.topographic_error)}, {counted(atlas.dead_nodes, 'dead node')}."
-        )
+        self.fit.setText(atlas.summary)
 
     def show_nodes(self, atlas: SentenceMap, ids: list[int]) -> None:
         nodes = [atlas.nodes[id - 1] for id in ids]
