@@ -170,7 +170,7 @@ def test_layers_show_groups_differences_and_documents(library):
     assert maps.layer("column", "theme").details[fruit].startswith("fruit")
     assert maps.layer("column", "date").details[fruit].startswith("Mean: 2025-")
     marks = maps.layer("difference", "theme", "fruit", "space").marks
-    assert [marks[node] for node in atlas.winners[[0, 8]]] == ["+", "−"]
+    assert [marks[node] for node in atlas.winners[[0, 8]]] == ["+", "–"]
     assert maps.layer("document", value="t2").path == atlas.winners[8:16].tolist()
     with pytest.raises(TopicloomError, match="such as “fruit”"):
         maps.layer("difference", "theme", "cheese")

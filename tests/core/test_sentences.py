@@ -44,3 +44,8 @@ def test_every_letter_is_in_exactly_one_sentence(texts):
         covered = "".join(text[start:end] for owner, start, end in spans if owner == at)
         assert [*filter(str.isalpha, covered)] == [*filter(str.isalpha, text)]
     assert all(0 <= start < end <= len(texts[at]) for at, start, end in spans)
+
+
+def test_german_ordinals_and_abbreviations_end_no_sentence():
+    sentences = ["Am 3. Oktober fielen z. B. zwei Tore.", "Nimm Sauerteig bzw. Hefe.", "Gut."]
+    assert split(" ".join(sentences), language="de") == sentences

@@ -94,7 +94,7 @@ def test_layers_have_legends(mapped):
         "weather",
     ]
     mapped.press("Down", "Down")
-    assert panel.legend.title.text() == "fruit (+) against the rest (−)"
+    assert panel.legend.title.text() == "fruit (+) against the rest (–)"
     mapped.press("Down")
     assert "Pick a document" in panel.legend.note.text()
     mapped.press("Ctrl+1", "Down", "Ctrl+M")
@@ -118,3 +118,14 @@ def test_imported_texts_join_the_map(mapped, tmp_path):
     assert len(mapped.desk.map.canvas.atlas.numbers) == 56
     mapped.press("Ctrl+Z", "Right")
     assert len(mapped.desk.map.canvas.atlas.numbers) == 48
+
+
+def test_a_text_is_traced_from_texts_and_a_typed_sentence_takes_over(mapped):
+    mapped.press("Ctrl+1", "Down", "Ctrl+M")
+    panel = mapped.desk.map
+    assert panel.details.context.toPlainText() == mapped.project.text("t2").text
+    mapped.press("Ctrl+L")
+    mapped.type("rain")
+    assert (panel.legend.title.text(), panel.chooser.kind.currentIndex()) == ("“rain”", -1)
+    mapped.press("Ctrl+L", "Backspace")
+    assert panel.legend.title.text() == "Text t2"

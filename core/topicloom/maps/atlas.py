@@ -1,7 +1,9 @@
 """A sentence map, as scripts, the command line and the window see it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -46,15 +48,9 @@ class Sentence:
 
 
 @dataclass(frozen=True, eq=False)
-class SentenceMap:
-    """Arrays name a node by its index in `nodes`, which is one less than its id."""
+class Placement:
+    """Where some texts lie on a map. Arrays name a node by its index, one less than its id."""
 
-    id: int
-    settings: dict[str, Any]
-    seed: int
-    encoder: str
-    quantisation_error: float
-    topographic_error: float
     nodes: list[Node] = field(repr=False)
     regions: list[Region]
     numbers: Ints = field(repr=False)  # The texts, in import order.
@@ -64,23 +60,10 @@ class SentenceMap:
     active: Ints = field(repr=False)  # Its nearest nodes.
     activations: Ints = field(repr=False)  # How much each of those counts, out of about 255.
     distances: Floats = field(repr=False)
-    ranks: Ints = field(repr=False)  # Within its node, from 0.
 
     @cached_property
     def grid(self) -> Grid:
         return Grid(len(self.nodes))
-
-    @property
-    def dead_nodes(self) -> int:
-        return sum(not node.size for node in self.nodes)
-
-    @property
-    def summary(self) -> str:
-        return (
-            f"{counted(len(self.owners), 'sentence')} on {counted(len(self.nodes), 'node')}. "
-            f"Quantisation error {self.quantisation_error:.2f}, topographic error "
-            f"{percent(self.topographic_error)}, {counted(self.dead_nodes, 'dead node')}."
-        )
 
     @cached_property
     def winners(self) -> Ints:
@@ -113,6 +96,31 @@ class SentenceMap:
         shares[np.diff(self.starts) == 0] = 1 / len(self.nodes)
         return shares
 
+
+@dataclass(frozen=True, eq=False)
+class SentenceMap(Placement):
+    """The map, with the project's own texts on it."""
+
+    ranks: Ints = field(repr=False)  # Within its node, from 0.
+    id: int
+    settings: dict[str, Any]
+    seed: int
+    encoder: str
+    quantisation_error: float
+    topographic_error: float
+
+    @property
+    def dead_nodes(self) -> int:
+        return sum(not node.size for node in self.nodes)
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{counted(len(self.owners), 'sentence')} on {counted(len(self.nodes), 'node')}. "
+            f"Quantisation error {self.quantisation_error:.2f}, topographic error "
+            f"{percent(self.topographic_error)}, {counted(self.dead_nodes, 'dead node')}."
+        )
+
     def place_of(self, number: int) -> int | None:
         place = int(positions(self.numbers, np.array(number, self.numbers.dtype)))
         return place if place >= 0 else None
@@ -128,7 +136,14 @@ class SentenceMap:
         """Their rows, with each node's most representative first."""
         rows = np.flatnonzero(self._chosen(node_ids))
         # Short keys sort in linear time.
-        return rows[np.argsort(self.ranks[rows].clip(max=65535).astype(np.uint16), kind="stable")]
+        rows = rows[np.argsort(self.ranks[rows].clip(max=65535).astype(np.uint16), kind="stable")]
+        # Of the nodes' best sentences, those whose keywords recur in the other nodes lead.
+        heads = rows[: len(node_ids)]
+        keywords = [self.nodes[node].keywords for node in self.winners[heads]]
+        uses = Counter(chain.from_iterable(keywords))
+        oddness = [-sum(uses[word] for word in each) for each in keywords]
+        heads[:] = heads[np.lexsort((np.array(oddness), self.ranks[heads]))]
+        return rows
 
     def documents_in(self, node_ids: list[int]) -> tuple[Ints, Ints]:
         """The texts' places and how many sentences each has there, those with most first."""

@@ -67,8 +67,9 @@ def _stretched(values: Floats, low: float, high: float) -> Floats:
 
 def counts(sizes: Ints, distances: Floats) -> Layer:
     return Layer(
-        "Sentences",
-        "Numbers, or dots, count each node's sentences. Shade shows how like its neighbours it is.",
+        "Likeness to neighbours",
+        "A number is the node's count of sentences. Where numbers do not fit, a dot's area shows "
+        f"it: the largest is {sizes.max():,}.",
         [_SLATE] * len(sizes),
         _stretched(distances, *np.quantile(distances, [0.02, 0.98])),
         [f"{size:,}" for size in sizes.tolist()],
@@ -87,7 +88,7 @@ def groups(title: str, table: Ints, ids: list[int], names: list[str]) -> Layer:
     each = list(zip(leaders.tolist(), shares.tolist(), strict=True))
     return Layer(
         title,
-        "The commonest at each node, paler where mixed."
+        "The commonest at each node, fainter where mixed."
         + f" Point at a node for {unlisted} more." * bool(unlisted),
         [topic_colour(ids[leader]) for leader, _ in each],
         np.where(shares > 0, 0.15 + 0.85 * shares, 0),
@@ -109,7 +110,7 @@ def means(title: str, values: Floats, written: Callable[[float], str], marked: b
         np.where(known, _stretched(values, low, high), 0),
         texts if marked else [""] * len(values),
         [text and f"Mean: {text}" for text in texts],
-        scale=_ramp(_BLUE, written(low), written(high)),
+        scale=_ramp(_BLUE, f"≤ {written(low)}", f"≥ {written(high)}"),
     )
 
 
@@ -119,17 +120,17 @@ def difference(first: Ints, second: Ints, names: tuple[str, str]) -> Layer:
     # Four sentences are added in the groups' proportion, so that a nearly empty node stays pale.
     ratios = np.log2((first / first.sum() + 4 / total) / (second / second.sum() + 4 / total))
     return Layer(
-        f"{names[0]} (+) against {names[1]} (−)",
+        f"{names[0]} (+) against {names[1]} (–)",
         "Which group gives a node more of its sentences. Full colour is four times as much.",
         [_ORANGE if ratio > 0 else _BLUE for ratio in ratios.tolist()],
         (np.abs(ratios) / 2).clip(0, 1),
-        ["+" if ratio > 0.6 else "−" if ratio < -0.6 else "" for ratio in ratios.tolist()],
+        ["+" if ratio > 0.6 else "–" if ratio < -0.6 else "" for ratio in ratios.tolist()],
         [
             f"{names[0]}: {a:,} ({a / first.sum():.1%}) · "
             f"{names[1]}: {b:,} ({b / second.sum():.1%})"
             for a, b in zip(first.tolist(), second.tolist(), strict=True)
         ],
-        scale=Scale(((_BLUE, 1), (_BLUE, 0), (_ORANGE, 1)), "−", "+"),
+        scale=Scale(((_BLUE, 1), (_BLUE, 0), (_ORANGE, 1)), "–", "+"),
     )
 
 

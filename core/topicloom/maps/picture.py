@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
@@ -70,8 +71,11 @@ def draw(atlas: SentenceMap, layer: Layer) -> str:
     _add(svg, "path", d=outline, stroke=_INK, stroke_width=1.5, stroke_linecap="square")
     if len(layer.path) > 1:
         points = sheet.path(layer).round(1).tolist()
-        line = " ".join(f"{x},{y}" for x, y in points)
-        _add(svg, "polyline", points=line, fill="none", stroke="#2757c9", stroke_width=1.5)
+        arrow = _add(svg, "marker", id="arrow", orient="auto", overflow="visible")
+        _add(arrow, "path", d="M0 0L-6 -2V2Z", fill="#2757c9")
+        style = {"stroke": "#2757c9", "stroke_width": 1.5, "marker_end": "url(#arrow)"}
+        for (x1, y1), (x2, y2) in pairwise(points):
+            _add(svg, "line", "", x1=x1, y1=y1, x2=x2, y2=y2, **style)
         x, y = points[0]
         _add(svg, "circle", cx=x, cy=y, r=6, fill=_PAPER, stroke="#2757c9", stroke_width=3)
     names, size = sheet.region_names(layer, _font(14)), 12 if cell > 45 else 9

@@ -18,6 +18,9 @@ _WRAPPED_LINE = re.compile(
     r"\r?\n(?:(?<=[^\n\u2029]{55}\n)(?![\s*•–-])|(?<=[^\n\u2029]{2}\n)(?=[a-zà-ÿа-я]))"
 )
 _INITIAL = re.compile(r"\.(?<=\b[A-Z]\.)(?= [A-Z])")
+_ABBREVIATION = re.compile(r"\b(?:[a-z]\. ?[A-Za-z]|[b-df-hj-np-tv-xz]{2,4}|ca|usw)\.(?= )")
+_ORDINAL = re.compile(r"(?<![\w.,:])\d\d?\.(?= )")  # As in "am 3. Oktober".
+_DOTTED_ORDINALS = "cs da de et fi hr hu is lv nb nn no pl sk sl sr tr"
 _SMALL_START = re.compile(r"\. (?:(?<=\w{4}\. )|(?<= \. ))[a-zà-ÿа-я]")
 
 
@@ -40,6 +43,12 @@ def sentence_spans(texts: Sequence[str], language: str, job: Job) -> Iterator[tu
 
 def _breaks(text: str, language: str, job: Job) -> Iterator[int]:
     mended = _WRAPPED_LINE.sub(lambda found: " " * len(found[0]), text)
+    for pattern, applies in (
+        (_ABBREVIATION, language != "en"),
+        (_ORDINAL, language in _DOTTED_ORDINALS),
+    ):
+        if applies:
+            mended = pattern.sub(lambda found: found[0].replace(".", "_"), mended)
     mended = _SMALL_START.sub(". A", _INITIAL.sub("_", mended))
     end = 0
     # The breaker's own offsets count UTF-16 units, so lengths are added up instead.

@@ -1,6 +1,6 @@
 """The map's layers, filled from a project's topics, columns and texts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats.dates import read_dates
 from topicloom.jobs import Job
 from topicloom.maps import layers
-from topicloom.maps.atlas import SentenceMap
+from topicloom.maps.atlas import Placement, SentenceMap
 from topicloom.maps.layers import Layer
 from topicloom.store import imports, texts
 from topicloom.topics.identity import crossings
@@ -21,6 +21,7 @@ from topicloom.topics.trends import EMPTY
 
 _MOST_GROUPS = 200
 _FEW_NUMBERS = 10
+_FAR = 0.9  # The share of the map's own sentences that lie nearer to their nodes.
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,7 @@ def by_column(
         return layers.means(title, means, lambda day: str(date.fromordinal(round(day))), False)
     if column.numbers is not None:
         means = _means(atlas, column.numbers[codes])
-        return layers.means(
-            title, means, lambda n: f"{n:.3g}" if abs(n) < 100 else f"{n:,.0f}", True
-        )
+        return layers.means(title, means, _number, True)
     sizes = np.bincount(column.codes)
     kept = sorted(largest(sizes, _MOST_GROUPS), key=lambda at: natural_order(column.values[at]))
     places = np.full(len(sizes), len(kept))
@@ -108,6 +107,12 @@ def by_column(
     table = crossings(atlas.winners, places[codes], (len(atlas.nodes), len(kept) + 1))
     names = [column.values[at] or EMPTY for at in kept] + ["(rarer values)"]
     return layers.groups(title, table, [*range(1, len(kept) + 1), 0], names)
+
+
+def _number(value: float) -> str:
+    # Four digits may be a year, which takes no comma.
+    digits = 4 if abs(value) >= 999.5 else 3
+    return f"{value:,.0f}" if abs(value) >= 9999.5 else f"{value:.{digits}g}"
 
 
 def _means(atlas: SentenceMap, values: Floats) -> Floats:
@@ -145,7 +150,14 @@ def by_difference(
     return layers.difference(first, second, names)
 
 
-def by_text(atlas: SentenceMap, place: int | None, title: str, around: int = 0) -> Layer:
+def by_sentence(atlas: SentenceMap, placed: Placement, text: str) -> Layer:
+    layer = by_text(placed, 0, f"“{text.strip()[:200]}”")
+    if (atlas.distances < placed.distances.min()).mean() > _FAR:
+        return replace(layer, note=f"No node is close, so this is a weak match. {layer.note}")
+    return layer
+
+
+def by_text(atlas: Placement, place: int | None, title: str, around: int = 0) -> Layer:
     if place is None:
         raise TopicloomError("That text is newer than the map. Bring the map up to date first.")
     winners = atlas.winners[atlas.starts[place] : atlas.starts[place + 1]]

@@ -19,7 +19,7 @@ from topicloom.formats.operations.export import (
 )
 from topicloom.jobs import Job
 from topicloom.maps import picture
-from topicloom.maps.atlas import SentenceMap
+from topicloom.maps.atlas import Placement, SentenceMap
 from topicloom.maps.layers import Layer
 from topicloom.maps.operations import colouring, stored
 from topicloom.records import Exported
@@ -46,7 +46,7 @@ def export(shelf: Shelf, kind: str, path: Path, layer: Layer | None, job: Job) -
     return exported
 
 
-def scores(atlas: SentenceMap) -> Scores:
+def scores(atlas: Placement) -> Scores:
     columns = ["region", "region_name", "sentences", *(f"node_{node.id}" for node in atlas.nodes)]
     in_region = atlas.node_regions[:, None] == [region.id for region in atlas.regions]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from topicloom.cells import as_texts
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.jobs import Job
-from topicloom.maps.atlas import Sentence, SentenceMap
+from topicloom.maps.atlas import Placement, Sentence, SentenceMap
 from topicloom.maps.layers import Layer
 from topicloom.maps.operations import colouring, fit, stored
 from topicloom.records import LAYERS
@@ -32,7 +32,7 @@ class Maps:
         """Take in added texts and edited stop words, without training again."""
         return fit.update(self._shelf, stored.required(self._shelf), job or Job())
 
-    def place(self, new_texts: Sequence[str], job: Job | None = None) -> SentenceMap:
+    def place(self, new_texts: Sequence[str], job: Job | None = None) -> Placement:
         """Where other texts lie on the map. Nothing is added to the project."""
         return fit.place(self._shelf, as_texts(new_texts), job or Job())
 
@@ -79,6 +79,6 @@ class Maps:
             wanted = "document's id" if kind == "document" else "sentence"
             raise TopicloomError(f"Give the {wanted} to show (--value).")
         if kind == "sentence":
-            return colouring.by_text(self.place([value], job), 0, f"“{value.strip()[:200]}”")
+            return colouring.by_sentence(atlas, self.place([value], job), value)
         place = atlas.place_of(texts.by_id(self._store, value).number)
         return colouring.by_text(atlas, place, f"Text {value}", around)

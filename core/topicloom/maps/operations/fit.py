@@ -1,5 +1,6 @@
 """Making a map, and placing added texts on the one that exists."""
 
+import re
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from topicloom.arrays import Floats, Ints
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.maps import layers, som
-from topicloom.maps.atlas import SentenceMap
+from topicloom.maps.atlas import Placement, SentenceMap
 from topicloom.maps.encoders.projection import learn_projection, project
 from topicloom.maps.encoders.sentences import Lexicon, Sentences, State
 from topicloom.maps.grid import Grid, default_nodes
@@ -32,7 +33,9 @@ _FEWEST_SENTENCES = 4
 
 def fit(shelf: Shelf, seed: int, given: dict[str, Any], job: Job) -> SentenceMap:
     settings, seed = MapSettings.checked(MAP_MODEL, given), SEED.checked(seed)
-    last = stored.current(shelf)
+    spelled = {name.replace("-", ""): name for name in TRAINED}
+    encoder = spelled.get(re.sub("[-_ ]", "", settings.encoder.lower()), settings.encoder)
+    settings, last = replace(settings, encoder=encoder), stored.current(shelf)
     if last and (last.settings, last.record.seed) == (settings, seed):
         return update(shelf, last, job)
     return _train(shelf, settings, seed, last, job)
@@ -142,8 +145,7 @@ def _points(
     return project(state, vectors, partial(job.progress, "Placing sentences"))
 
 
-def place(shelf: Shelf, texts: list[str], job: Job) -> SentenceMap:
-    """The map's nodes, with these texts and their sentences in place of the project's."""
+def place(shelf: Shelf, texts: list[str], job: Job) -> Placement:
     last = stored.required(shelf)
     sentences = Sentences.of(texts, last.lexicon, job)
     points, report = (
@@ -151,10 +153,5 @@ def place(shelf: Shelf, texts: list[str], job: Job) -> SentenceMap:
         partial(job.progress, "Placing sentences"),
     )
     placed = som.place(points, last.state["weights"], last.settings.softness, report)
-    arrays: dict[str, Any] = stored.sentence_arrays(sentences, placed)
-    return replace(
-        last.named(shelf.store),
-        numbers=np.arange(len(texts)),
-        ranks=np.zeros(len(sentences), np.int32),
-        **arrays,
-    )
+    atlas, arrays = last.named(shelf.store), stored.sentence_arrays(sentences, placed)
+    return Placement(atlas.nodes, atlas.regions, np.arange(len(texts)), **arrays)

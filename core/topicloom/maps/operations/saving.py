@@ -22,7 +22,7 @@ from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
 
 _TYPICAL = 5
-_SAME_REGION = 0.3
+_SAME_REGION, _LARGEST_GROWTH = 0.5, 1.4
 
 
 def save(
@@ -56,6 +56,10 @@ def save(
         sentences, regions[winners], ranks, regions.max() + 1, stems
     )
     distances, region_sizes = som.distance_map(weights, grid), np.bincount(regions, sizes)
+    for region in last.atlas.regions if last and is_update else ():
+        grown = region_sizes[region.id - 1] > _LARGEST_GROWTH * region.size
+        if not grown and not basis.ignores_part_of(region.name):
+            names[region.id - 1] = region.name
     nodes = [
         Node(
             at + 1,

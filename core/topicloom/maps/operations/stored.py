@@ -18,6 +18,7 @@ from topicloom.store.database import Store
 from topicloom.topics.operations.shelf import Shelf
 
 _STATE = "state."
+_FACTS = ("encoder", "quantisation_error", "topographic_error")
 _ROWS = ("numbers", "owners", "spans", "active", "activations", "distances", "ranks")
 
 
@@ -61,16 +62,14 @@ class StoredMap:
         record, summary = self.record, self.record.summary
         for array in self.arrays.values():
             array.flags.writeable = False
+        parts = {name: summary[name] for name in _FACTS} | {n: self.arrays[n] for n in _ROWS}
         return SentenceMap(
-            self.id,
-            dict(record.settings),
-            record.seed,
-            summary["encoder"],
-            summary["quantisation_error"],
-            summary["topographic_error"],
             [Node(**node) for node in summary["nodes"]],
             [Region(**region) for region in summary["regions"]],
-            *(self.arrays[name] for name in _ROWS),
+            **parts,
+            id=self.id,
+            settings=dict(record.settings),
+            seed=record.seed,
         )
 
     def named(self, store: Store) -> SentenceMap:

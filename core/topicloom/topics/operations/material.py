@@ -27,6 +27,9 @@ class Basis:
     def now(cls, store: Store) -> "Basis":
         return cls([each.id for each in imports.visible(store)], preferences.stop_word_edits(store))
 
+    def ignores_part_of(self, name: str) -> bool:
+        return any(self.stop_word_edits.get(word) for word in words_of(name))
+
     def revision(self, votes: Ints) -> str:
         content = json.dumps([self.imports, self.stop_word_edits, votes.tolist()])
         return hashlib.blake2b(content.encode(), digest_size=12).hexdigest()

@@ -11,12 +11,10 @@ from topicloom.jobs import Job
 from topicloom.store import runs, steering
 from topicloom.text.corpus import Stems
 from topicloom.text.naming import suggest_names
-from topicloom.text.tokens import words_of
 from topicloom.topics import identity
 from topicloom.topics.describe import Description, describe
 from topicloom.topics.fitting import Fitted
 from topicloom.topics.operations.engines import Engine
-from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import STATE, Stored, packed
 from topicloom.topics.run import Run, Topic
@@ -65,7 +63,7 @@ def save(
     kept_names = {
         ids[new]: old_topics[old].name
         for old, new in np.argwhere(alike >= _SAME_NAME_OVERLAP).tolist()
-        if old_ids[old] == ids[new] and not _uses_stop_word(old_topics[old].name, material.basis)
+        if old_ids[old] == ids[new] and not material.basis.ignores_part_of(old_topics[old].name)
     }
     shares = packed(proportions.take(np.argsort(ids), axis=1))
     columns = np.where(own_rows < 0, -1, shares.argmax(axis=1)[own_rows]).astype(np.int16)
@@ -103,10 +101,6 @@ def save(
     shelf.recent = stored = Stored(run_id, replace(record, fit_id=fit_id), arrays)
     runs.publish(store, run_id, undo_label, outcome.also)
     return stored.named(store)
-
-
-def _uses_stop_word(name: str, basis: Basis) -> bool:
-    return any(basis.stop_word_edits.get(word) for word in words_of(name))
 
 
 def _sizes(columns: Ints, count: int) -> Ints:

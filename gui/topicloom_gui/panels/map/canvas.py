@@ -13,7 +13,7 @@ from topicloom_gui import theme
 from topicloom_gui.panels.map.ink import Ink
 
 _MARGIN = 6
-_CLOSE_CELL, _LARGEST_CELL = 80, 220
+_CLOSE_CELL, _LARGEST_CELL = 62, 220
 _DRAG = 5
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -27,6 +27,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
     chose = Signal()
     pointed = Signal(object)  # A node's index, or None.
     entered = Signal()
+    paged = Signal(int)
 
     def __init__(self) -> None:
         super().__init__(background=None)
@@ -194,7 +195,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             self._extend(node, _has_shift(event) and bool(self.chosen))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.zoom_by(max(1.6, 1.05 * _CLOSE_CELL / self.cell), event.position())
+        self.zoom_by(max(1.6, 1.4 * _CLOSE_CELL / self.cell), event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
@@ -208,6 +209,8 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             elif node is not None:
                 self._extend(node, _has_shift(event))
             self._reveal()
+        elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.paged.emit(1 if key == Qt.Key.Key_PageDown else -1)
         elif key == Qt.Key.Key_Escape:
             self._take([])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

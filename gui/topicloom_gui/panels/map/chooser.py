@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from topicloom.cells import natural_order
@@ -18,6 +18,7 @@ class Chooser(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._kind = "counts"  # What to show when no sentence is typed.
         self._groups: dict[str, list[str]] = {}
         self._document: tuple[str, int] | None = None
         self.kind = combo("Colour by", 17)
@@ -36,7 +37,8 @@ class Chooser(QWidget):
         self.column.currentIndexChanged.connect(self._list_values)
         for box in (self.column, self.first, self.second):
             box.currentIndexChanged.connect(self.changed)
-        self.sentence.textEdited.connect(self._changed)
+        self.sentence.textEdited.connect(self._typed)
+        self.kind.setPlaceholderText("Your sentence")
 
     def offer(self, groups: dict[str, list[str]], has_topics: bool) -> None:
         self._groups = groups
@@ -46,9 +48,10 @@ class Chooser(QWidget):
         choices += [(f"By {name}", _BY + name) for name in groups]
         choices += [("Two groups compared", "difference")] * bool(comparable)
         refill(self.kind, [*choices, ("One document", "document")])
+        self._kind = self._kind if self.kind.findData(self._kind) >= 0 else "counts"
         refill(self.column, [(name, name) for name in comparable])
         self._list_values()
-        self._changed()
+        self._typed()
 
     def _list_values(self) -> None:
         values = sorted(self._groups.get(self.column.currentData(), []), key=natural_order)
@@ -67,7 +70,18 @@ class Chooser(QWidget):
         elif self.shows_document:
             self._changed_kind()
 
+    def _typed(self) -> None:
+        with QSignalBlocker(self.kind):
+            is_typed = self.request["kind"] == "sentence"
+            self.kind.setCurrentIndex(-1 if is_typed else self.kind.findData(self._kind))
+        self._changed()
+
+    def start_typing(self) -> None:
+        self.sentence.setFocus()
+        self.sentence.selectAll()
+
     def _changed_kind(self) -> None:
+        self._kind = self.kind.currentData()
         self.sentence.clear()
         self._changed()
 
@@ -78,7 +92,7 @@ class Chooser(QWidget):
     @property
     def request(self) -> dict[str, Any]:
         """The arguments of `Maps.layer`."""
-        kind = self.kind.currentData() or "counts"
+        kind = self._kind
         if any(map(str.isalpha, self.sentence.text())):
             return {"kind": "sentence", "value": self.sentence.text()}
         if kind.startswith(_BY):

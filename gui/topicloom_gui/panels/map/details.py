@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabWidget
 
@@ -41,12 +41,16 @@ class Details(QStackedWidget):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self._maps = workspace.project.maps
+        self._atlas: SentenceMap | None = None
+        self._chosen: list[int] = []
         self.numbers: Ints = np.zeros(0, np.int64)  # The texts with a sentence in the selection.
         self.region: Region | None = None  # The one that holds all of the selection.
         self.regions, self.fit = QListWidget(), label(role="muted", wrap=True)
         self.regions.setAccessibleName("Regions")
         self.regions.setProperty("role", "bare")
         self.regions.setSpacing(3)
+        self.regions.setWordWrap(True)
+        self.regions.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fit.setToolTip(tooltip(_FIT))
         hint = label("Pick one, or any node on the map, to read its sentences.", "muted", True)
         self.addWidget(framed(stack(label("Regions", "title"), hint, self.regions, self.fit)))
@@ -80,7 +84,17 @@ class Details(QStackedWidget):
 
     @property
     def current(self) -> Sentence | None:
-        return self._list.current if self.currentIndex() else None
+        """For a document, its first sentence in the selection."""
+        atlas, sentence = self._atlas, self._list.current if self.currentIndex() else None
+        if atlas and sentence and self._list is self.documents:
+            return next(iter(self._maps.sentences(self._marked(atlas, sentence)[:1], atlas)), None)
+        return sentence
+
+    def _marked(self, atlas: SentenceMap, sentence: Sentence) -> Ints:
+        if self._list is self.sentences:
+            return np.array([sentence.row])
+        rows = np.arange(*atlas.starts[atlas.owners[sentence.row] :][:2])
+        return rows[np.isin(atlas.winners[rows] + 1, self._chosen)]
 
     def enter(self) -> None:
         if self.currentIndex():
@@ -101,8 +115,9 @@ class Details(QStackedWidget):
         nodes = [atlas.nodes[id - 1] for id in ids]
         regions = {node.region for node in nodes}
         self.region = region = atlas.region(*regions) if len(regions) == 1 else None
-        self.setCurrentIndex(bool(ids))
+        self._atlas, self._chosen = atlas, ids
         if not ids:
+            self.setCurrentIndex(0)
             return
         if region and len(ids) == (atlas.node_regions == region.id).sum():
             words, part = region.keywords, "The whole region"
@@ -124,28 +139,34 @@ class Details(QStackedWidget):
         self.documents.show(atlas.starts[places], fetch, caption)
         self.tabs.setTabText(0, counted(len(self.sentences.rows), "sentence"))
         self.tabs.setTabText(1, counted(len(places), "document"))
+        self.setCurrentIndex(1)
         self._read()
+
+    def open_document(self, number: int) -> None:
+        self.tabs.setCurrentIndex(1)
+        self.documents.view.selectRow(int((self.numbers == number).argmax()))
 
     def _read(self) -> None:
         sentence = self.current
         self._reader.setVisible(sentence is not None)
-        if sentence:
+        if sentence and (atlas := self._atlas):
             self.source.setText(f"Text {one_line(sentence.document.id, 30)}")
-            self._show_context(sentence)
+            self._show_context(sentence, atlas.spans[self._marked(atlas, sentence)])
         (self.document_picked if self._list is self.documents else self.sentence_picked).emit()
 
-    def _show_context(self, sentence: Sentence) -> None:
-        text, start, end = sentence.document.text, sentence.start, sentence.end
-        marked = QTextCharFormat()
-        if self._list is self.sentences:
-            marked.setBackground(QColor(110, 150, 255, 70))  # Reads well in light and dark.
+    def _show_context(self, sentence: Sentence, spans: Ints) -> None:
+        text, plain, marked = sentence.document.text, QTextCharFormat(), QTextCharFormat()
+        marked.setBackground(QColor(110, 150, 255, 70))  # Reads well in light and dark.
         self.context.clear()
-        cursor, first = self.context.textCursor(), max(0, start - _CONTEXT)
-        cursor.insertText("…" * bool(first) + text[first:start], QTextCharFormat())
-        place = cursor.position()
-        cursor.insertText(text[start:end], marked)
-        rest = text[end : end + _CONTEXT] + "…" * (len(text) > end + _CONTEXT)
-        cursor.insertText(rest, QTextCharFormat())
+        cursor, done, place = self.context.textCursor(), max(0, sentence.start - _CONTEXT), 0
+        last = sentence.end + _CONTEXT
+        cursor.insertText("…" * bool(done), plain)
+        for start, end in spans[spans[:, 1] <= last].tolist():
+            cursor.insertText(text[done:start], plain)
+            place = cursor.position() if start == sentence.start else place
+            cursor.insertText(text[start:end], marked)
+            done = end
+        cursor.insertText(text[done:last] + "…" * (len(text) > last), plain)
         cursor.setPosition(place)
         self.context.setTextCursor(cursor)
         self._reader.layout().activate()  # type: ignore[union-attr]

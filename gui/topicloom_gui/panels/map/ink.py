@@ -31,7 +31,7 @@ class Ink:
         self.sheet, self._layer, self._tokens = sheet, layer, theme.tokens()
         self._fills = layer.fills(self._tokens.card).tolist()
         self._bold, bold = _sized(font, 0.9, bold=True)
-        self._plain, plain = _sized(font, 1 if is_close else 0.85, bold=False)
+        self._plain, plain = _sized(font, 1 if is_close and sheet.cell > 100 else 0.85, bold=False)
         self.names = [] if is_close else sheet.region_names(layer, bold)
         self.words = (
             sheet.keywords(layer, plain) if is_close else sheet.marks(layer, plain, self.names)
@@ -41,8 +41,9 @@ class Ink:
     def paint(self, painter: QPainter, chosen: list[int]) -> None:
         grid, tokens = self.sheet.atlas.grid, self._tokens
         self._lines(painter, grid.borders(np.arange(grid.nodes)), QPen(QColor(127, 127, 127, 36)))
+        self._lines(painter, grid.outline(np.arange(grid.nodes)), QPen(QColor(tokens.line)))
         borders = grid.borders(self.sheet.atlas.node_regions)
-        self._lines(painter, borders, QPen(QColor(tokens.text), 2 if self.sheet.cell > 30 else 1))
+        self._lines(painter, borders, QPen(QColor(tokens.text), 2))
         if chosen:
             outline = grid.outline(np.array(chosen) - 1)
             self._lines(painter, outline, QPen(QColor(tokens.card), 7))
@@ -77,7 +78,9 @@ class Ink:
             return
         radii = (0.33 * self.sheet.cell * np.sqrt(self._layer.dots)).tolist()
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(self._tokens.accent))
+        colour = QColor(self._tokens.accent)
+        colour.setAlphaF(0.6)
+        painter.setBrush(colour)
         for node, x, y in self.sheet.shown():
             painter.drawEllipse(QPointF(x, y), radii[node], radii[node])
 
@@ -85,9 +88,11 @@ class Ink:
         if len(self._layer.path) < 2:
             return
         points = [QPointF(*point) for point in self.sheet.path(self._layer).tolist()]
-        accent = QColor(self._tokens.accent)
-        accent.setAlphaF(0.75)
-        painter.setPen(QPen(accent, 1.2))
+        accent, halo = QColor(self._tokens.accent), QColor(self._tokens.card)
+        halo.setAlphaF(0.55)
+        painter.setPen(QPen(halo, 3.5))
+        painter.drawLines([QLineF(*ends) for ends in pairwise(points)])
+        painter.setPen(QPen(accent, 1.3))
         painter.setBrush(accent)
         for start, end in pairwise(points):
             back = QLineF(end, start)

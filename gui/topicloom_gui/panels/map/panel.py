@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSplitter
 from topicloom.errors import AmbiguousDates, TopicloomError
 from topicloom.jobs import Job
 from topicloom.maps.atlas import Region, SentenceMap
-from topicloom.maps.layers import Layer
+from topicloom.maps.layers import PATH_LENGTH, Layer
 from topicloom.records import Text
 from topicloom_gui.actions import Actions
 from topicloom_gui.dialogs.base import ask_for_text
@@ -30,6 +30,7 @@ _PURPOSE = (
     "Browse it like an atlas."
 )
 _HINT = "Scroll to zoom in on keywords. Drag to select; zoomed in, drag pans and Shift selects."
+_PATH_HINT = "With the keyboard on the map, Page Down and Page Up move the line through the text."
 _ZOOM = 1.6
 
 
@@ -78,8 +79,9 @@ class MapPanel(Panel):
         self.chooser.sentence.returnPressed.connect(self._choose_brightest)
         canvas.chose.connect(self._show_choice)
         canvas.entered.connect(details.enter)
+        canvas.paged.connect(self._page_path)
+        details.region_picked.connect(lambda: canvas.setFocus())
         details.region_picked.connect(canvas.choose_region)
-        details.region_picked.connect(canvas.setFocus)
         details.closed.connect(lambda: canvas.choose([]))
         details.sentence_picked.connect(partial(self._trace_current, show=False))
         details.document_picked.connect(partial(self._trace_current, show=True))
@@ -92,7 +94,7 @@ class MapPanel(Panel):
             "zoom_in": partial(canvas.zoom_by, _ZOOM),
             "zoom_out": partial(canvas.zoom_by, 1 / _ZOOM),
             "whole": partial(canvas.zoom_by, 0),
-            "find_sentence": self.chooser.sentence.setFocus,
+            "find_sentence": self.chooser.start_typing,
         }
         if canvas.chosen:
             found["to_texts"] = lambda: self.workspace.show_only.emit(details.numbers)
@@ -181,6 +183,7 @@ class MapPanel(Panel):
         if atlas is self._atlas and not self._player.isActive():
             self.canvas.show_layer(atlas, layer)
             self.legend.show_layer(layer)
+            self._hint.setText(_PATH_HINT if len(layer.path) == PATH_LENGTH else _HINT)
 
     def _show_choice(self) -> None:
         if self._atlas:
@@ -190,7 +193,7 @@ class MapPanel(Panel):
     def _choose_brightest(self) -> None:
         if self._layers.busy:
             QTimer.singleShot(20, self, self._choose_brightest)
-        elif self.layer and self.layer.path:
+        elif self.layer and self.layer.path and self.chooser.request["kind"] == "sentence":
             self.canvas.choose([int(np.argmax(self.layer.strengths)) + 1])
             self.canvas.setFocus()
 
@@ -202,6 +205,19 @@ class MapPanel(Panel):
 
     def trace(self, text: Text) -> None:
         self.chooser.set_document(text.id, 0, show=True)
+        if (atlas := self._atlas) and (place := atlas.place_of(text.number)) is not None:
+            winners = atlas.winners[atlas.starts[place] : atlas.starts[place + 1]]
+            if len(winners):
+                self.canvas.choose([int(np.bincount(winners).argmax()) + 1])
+                self.details.open_document(text.number)
+
+    def _page_path(self, pages: int) -> None:
+        request, atlas = self.chooser.request, self._atlas
+        if atlas and "around" in request:
+            place = atlas.place_of(self.workspace.project.text(request["value"]).number) or 0
+            half, count = PATH_LENGTH // 2, int(np.diff(atlas.starts[place:][:2])[0])
+            around = max(half, request["around"]) + pages * PATH_LENGTH
+            self.chooser.set_document(request["value"], min(around, count - half), show=False)
 
     def _rename(self, region: Region) -> None:
         def take(name: str) -> None:
