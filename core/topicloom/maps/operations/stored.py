@@ -62,7 +62,8 @@ class StoredMap:
         record, summary = self.record, self.record.summary
         for array in self.arrays.values():
             array.flags.writeable = False
-        parts = {name: summary[name] for name in _FACTS} | {n: self.arrays[n] for n in _ROWS}
+        parts = {name: summary[name] for name in _FACTS}
+        parts.update((name, self.arrays[name]) for name in _ROWS)
         return SentenceMap(
             [Node(**node) for node in summary["nodes"]],
             [Region(**region) for region in summary["regions"]],
