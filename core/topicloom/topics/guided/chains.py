@@ -78,8 +78,12 @@ def sample(
     guess: Guess | None,
     rng: np.random.Generator,
     report: Report,
+    credit: float = 1.0,
 ) -> Ints:
-    """A row of topics per chain, all numbered alike and like the guess."""
+    """A row of topics per chain, all numbered alike and like the guess.
+
+    `credit` scales the weight of every answer.
+    """
     unevenness = min(unevenness, _EVEN_GAIN * unevenness)
     total = min(max(200, 3 * topics), len(hoods))
     weights = hoods.sizes * np.float32(total / hoods.sizes.sum())
@@ -90,7 +94,7 @@ def sample(
         weights,
         similarity * np.outer(weights, weights),
         (hoods.links - chance) * np.float32(total),
-        _answer_coupling(hoods, evidence.votes),
+        _answer_coupling(hoods, evidence.votes) * np.float32(credit),
         _anchor_field(hoods, topics, evidence.anchors),
     )
     fine_couplings = fine.couplings()

@@ -9,6 +9,7 @@ from topicloom.topics.guided.chains import leaning
 
 _LEAST_UNEVEN, _MOST_UNEVEN, _UNEVEN_RATE = -3.0, 2.0, 0.025
 _COUNT_RATE, _LARGEST_COUNT_STEP = 0.05, 0.4
+_CONTRADICTED, _CREDIT = (0.015, 0.05), (2.4, 1.0)
 _PACE, _GAP_POWER = 0.15, 2
 
 
@@ -85,6 +86,13 @@ class Lessons:
 
     def count(self, votes: Ints) -> float:
         return float(self.first_count[0] * np.exp(np.clip(self._sum(votes, 1), -3, 3)))
+
+    def credit(self, votes: Ints, expected: Floats) -> float:
+        """Answers weigh more while the chains, having heard them, contradict few."""
+        heard = np.flatnonzero(positions(self.pairs, _keys(votes)) >= 0)
+        contradicted = (np.abs(_surprise(votes[heard], expected[heard])) > 0.5).sum()
+        share = (contradicted + 1) / (len(heard) + 20)
+        return float(np.interp(share, _CONTRADICTED, _CREDIT))
 
     def with_answers(self, votes: Ints, expected: Floats, count_is_free: bool) -> "Lessons":
         """Learn from the answers that are new, and forget those that are gone."""

@@ -60,6 +60,7 @@ def fit(
     count_is_free = topics is None and (guess is None or memory is not None)
     carried = guess
     for stage, heard in enumerate(stages):
+        credit = lessons.credit(votes[:heard], expected[:heard])
         lessons = lessons.with_answers(votes[:heard], expected[:heard], topics is None)
         if count_is_free:
             count, carried = _recounted(count, lessons.count(votes), fewest, carried, evidence)
@@ -67,7 +68,7 @@ def fit(
         step = part_of(report, 0.8 * stage / len(stages), 0.8 * (stage + 1) / len(stages))
         unevenness = lessons.unevenness(votes)
         so_far = replace(evidence, votes=votes[:heard])
-        chains = sample(hoods, count, so_far, unevenness, carried, rng, step)
+        chains = sample(hoods, count, so_far, unevenness, carried, rng, step, credit)
         expected = together(chains, *hoods.membership[votes[:, :2].T])
         if guess is None:
             carried = Guess(shares_of(chains, count), chains)
