@@ -25,7 +25,7 @@ def prepare(app: QApplication) -> None:
     # Qt objects must die on this thread, and a full collection would stall it. So young objects
     # are collected from a timer, and old ones when a project closes.
     gc.disable()
-    collector = QTimer(app, interval=250)
+    collector = QTimer(app, interval=100)
     collector.timeout.connect(lambda: gc.collect(1))
     collector.start()
 

@@ -1,5 +1,6 @@
 """The window's commands that concern a whole project: open, import, fit, export."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -131,13 +132,13 @@ class Commands:
             else:
                 self._window.report(error)
 
+        def work(job: Job) -> ImportReport:
+            # Building the first panel takes twice as long while a job competes for Python.
+            time.sleep(0.1 * is_new)
+            return workspace.project.import_file(path, job=job, **choices)
+
         self._window.banner.hide()
-        self._runner.start(
-            "Importing",
-            lambda job: workspace.project.import_file(path, job=job, **choices),
-            done,
-            failed,
-        )
+        self._runner.start("Importing", work, done, failed)
 
     def _import_pairs(self, workspace: Workspace, path: Path) -> None:
         def done(report: ImportReport) -> None:

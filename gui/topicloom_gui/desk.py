@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import qtawesome
-from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from topicloom.arrays import Ints
 from topicloom.records import Text
 from topicloom_gui import theme
 from topicloom_gui.actions import PANELS, Actions
-from topicloom_gui.panels.base import Panel
+from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.pairs.panel import PairsPanel
 from topicloom_gui.panels.texts.panel import TextsPanel
@@ -60,7 +60,17 @@ class Desk(QWidget):
         workspace.show_only.connect(self._show_only)
         workspace.show_on_map.connect(self._show_on_map)
         last = workspace.project.recall("panel")
-        self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
+        with QSignalBlocker(self._side):
+            self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
+        # In a turn of its own, so that opening a project does not stall the window.
+        QTimer.singleShot(10, self, lambda: self.current.enter())
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._panels)
+
+    def handlers(self) -> Handlers:
+        return self.current.handlers() if self.is_ready else {}
 
     def _panel(self, kind: Callable[[Workspace, Actions], Kind]) -> Kind:
         """Built on first use: all at once would stall the window."""

@@ -70,7 +70,7 @@ class Window(QMainWindow):
                 handlers["undo"] = partial(desk.workspace.step, back=True)
             if project.redo_label:
                 handlers["redo"] = partial(desk.workspace.step, back=False)
-            handlers |= desk.current.handlers()
+            handlers |= desk.handlers()
         return handlers
 
     def _perform(self, name: str, _checked: bool = False) -> None:
@@ -110,7 +110,6 @@ class Window(QMainWindow):
         desk.handlers_changed.connect(self.refresh_actions)
         self._screens.addWidget(desk)
         self._screens.setCurrentWidget(desk)
-        desk.current.enter()
         self.setWindowTitle(f"{project.path.stem} – Topicloom")
         welcome.remember(project.path)
         self.refresh_actions()

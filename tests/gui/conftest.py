@@ -43,7 +43,8 @@ class User:
             top = self.dialog or self.window
             if not top.isActiveWindow():
                 top.activateWindow()
-            return top.isActiveWindow() and not self.window.runner.tasks
+            is_built = self.desk is None or self.desk.is_ready
+            return is_built and top.isActiveWindow() and not self.window.runner.tasks
 
         self.wait(lambda: is_idle() and is_idle())
 

@@ -52,6 +52,13 @@ class Grid:
         node = math.floor(row) * self.width + math.floor(column)
         return node if 0 <= column < self.width and row >= 0 and node < self.nodes else None
 
+    @cached_property
+    def rulings(self) -> Ints:
+        """Long lines between the columns and between the rows, as x, y, x, y."""
+        last = self.nodes - (self.height - 1) * self.width
+        upright = [(x, 0, x, self.height - (x > last)) for x in range(1, self.width)]
+        return np.array(upright + [(0, y, self.width, y) for y in range(1, self.height)])
+
     def outline(self, nodes: Ints) -> Ints:
         """The sides around some nodes, as x, y, x, y."""
         inside = np.zeros((self.height + 2, self.width + 2), bool)

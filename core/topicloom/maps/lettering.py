@@ -83,9 +83,9 @@ class Sheet:
         """The nodes that are at least partly visible, with their centres."""
         centres, view = self.centres(), np.array(self.visible)
         near = np.abs(centres - view[:2] - view[2:] / 2) < (view[2:] + self.cell) / 2
-        for node in np.flatnonzero(near.all(axis=1)).tolist():
-            x, y = centres[node].tolist()
-            yield node, x, y
+        nodes = np.flatnonzero(near.all(axis=1))
+        xs, ys = centres[nodes].T.tolist()
+        return zip(nodes.tolist(), xs, ys, strict=True)
 
     def region_names(self, layer: Layer, font: Font) -> list[Label]:
         """Each as near to the middle of its region's visible part as the larger ones allow."""
@@ -121,13 +121,17 @@ class Sheet:
     def marks(self, layer: Layer, font: Font, names: list[Label]) -> list[Label]:
         if not self.marks_fit(layer, font):
             return []
-        labels, widths = [], {mark: font.width(mark) for mark in set(layer.marks)}
-        for node, x, y in self.shown():
-            if mark := layer.marks[node]:
-                box = Box(x - widths[mark] / 2, y - font.height / 2, widths[mark], font.height)
-                if not any(box.meets(name.box) for name in names):
-                    labels.append(Label(box, [mark], node))
-        return labels
+        widths = {mark: font.width(mark) for mark in set(layer.marks)}
+        sizes = np.array([(widths[mark], font.height) for mark in layer.marks])
+        centres, covered = self.centres(), np.zeros(len(sizes), bool)
+        for corner, size in np.array([name.box for name in names]).reshape(-1, 2, 2):
+            covered |= (np.abs(centres - corner - size / 2) < (sizes + size) / 2).all(axis=1)
+        boxes = np.hstack([centres - sizes / 2, sizes]).tolist()
+        return [
+            Label(Box(*boxes[node]), [layer.marks[node]], node)
+            for node, _, _ in self.shown()
+            if layer.marks[node] and not covered[node]
+        ]
 
     def keywords(self, layer: Layer, font: Font) -> list[Label]:
         """As many of each node's as its cell holds, over its mark."""

@@ -74,7 +74,7 @@ class Chooser(QWidget):
         with QSignalBlocker(self.kind):
             is_typed = self.request["kind"] == "sentence"
             self.kind.setCurrentIndex(-1 if is_typed else self.kind.findData(self._kind))
-        self._changed()
+        self.changed.emit()
 
     def start_typing(self) -> None:
         self.sentence.setFocus()
@@ -83,11 +83,11 @@ class Chooser(QWidget):
     def _changed_kind(self) -> None:
         self._kind = self.kind.currentData()
         self.sentence.clear()
-        self._changed()
-
-    def _changed(self) -> None:
-        self._versus.setVisible(self.request["kind"] == "difference")
         self.changed.emit()
+
+    def show_controls(self) -> None:
+        """Called when a layer arrives, so that the map is resized and recoloured in one paint."""
+        self._versus.setVisible(self.request["kind"] == "difference")
 
     @property
     def request(self) -> dict[str, Any]:

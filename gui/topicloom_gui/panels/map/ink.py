@@ -29,18 +29,21 @@ class Ink:
 
     def __init__(self, sheet: Sheet, layer: Layer, is_close: bool, font: QFont) -> None:
         self.sheet, self._layer, self._tokens = sheet, layer, theme.tokens()
-        self._fills = layer.fills(self._tokens.card).tolist()
+        fills = layer.fills(self._tokens.card).tolist()
         self._bold, bold = _sized(font, 0.9, bold=True)
         self._plain, plain = _sized(font, 1 if is_close and sheet.cell > 100 else 0.85, bold=False)
         self.names = [] if is_close else sheet.region_names(layer, bold)
         self.words = (
             sheet.keywords(layer, plain) if is_close else sheet.marks(layer, plain, self.names)
         )
+        self._by_colour: dict[str, list[Label]] = {}
+        for label in self.words:
+            self._by_colour.setdefault(ink_on(*fills[label.node]), []).append(label)
         self._dotted = not is_close and not sheet.marks_fit(layer, plain)
 
     def paint(self, painter: QPainter, chosen: list[int]) -> None:
         grid, tokens = self.sheet.atlas.grid, self._tokens
-        self._lines(painter, grid.borders(np.arange(grid.nodes)), QPen(QColor(127, 127, 127, 36)))
+        self._lines(painter, grid.rulings, QPen(QColor(127, 127, 127, 36)))
         self._lines(painter, grid.outline(np.arange(grid.nodes)), QPen(QColor(tokens.line)))
         borders = grid.borders(self.sheet.atlas.node_regions)
         self._lines(painter, borders, QPen(QColor(tokens.text), 2))
@@ -52,8 +55,8 @@ class Ink:
         self._dots(painter)
         self._path(painter)
         painter.setFont(self._plain)
-        for label in self.words:
-            self._write(painter, label, ink_on(*self._fills[label.node]))
+        for colour, labels in self._by_colour.items():
+            self._write(painter, labels, colour)
         painter.setFont(self._bold)
         ground = QColor(tokens.card)
         ground.setAlphaF(0.92)
@@ -61,7 +64,7 @@ class Ink:
             painter.setPen(QColor(tokens.line))
             painter.setBrush(ground)
             painter.drawRoundedRect(QRectF(*label.box), 5, 5)
-            self._write(painter, label, tokens.text)
+            self._write(painter, [label], tokens.text)
 
     def _lines(self, painter: QPainter, sides: Ints, pen: QPen) -> None:
         sheet = self.sheet
@@ -69,9 +72,10 @@ class Ink:
         ends = sides * sheet.cell + [sheet.left, sheet.top] * 2
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
 
-    def _write(self, painter: QPainter, label: Label, colour: str) -> None:
+    def _write(self, painter: QPainter, labels: list[Label], colour: str) -> None:
         painter.setPen(QColor(colour))
-        painter.drawText(QRectF(*label.box), _CENTRED, "\n".join(label.lines))
+        for label in labels:
+            painter.drawText(QRectF(*label.box), _CENTRED, "\n".join(label.lines))
 
     def _dots(self, painter: QPainter) -> None:
         if self._layer.dots is None or not self._dotted:

@@ -181,6 +181,7 @@ class MapPanel(Panel):
     def _show_layer(self, found: tuple[SentenceMap, Layer]) -> None:
         atlas, layer = found
         if atlas is self._atlas and not self._player.isActive():
+            self.chooser.show_controls()
             self.canvas.show_layer(atlas, layer)
             self.legend.show_layer(layer)
             self._hint.setText(_PATH_HINT if len(layer.path) == PATH_LENGTH else _HINT)
