@@ -12,7 +12,7 @@ from topicloom.maps import describe, som
 from topicloom.maps.atlas import Node, Region, SentenceMap
 from topicloom.maps.encoders.sentences import Sentences, State
 from topicloom.maps.grid import Grid
-from topicloom.maps.operations.stored import StoredMap, sentence_arrays, state_arrays
+from topicloom.maps.operations.stored import StoredMap, sentence_arrays
 from topicloom.maps.regions import regions_of
 from topicloom.store import maps, runs
 from topicloom.text.corpus import Stems
@@ -20,6 +20,7 @@ from topicloom.text.keywords import keywords
 from topicloom.topics import identity
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.operations.stored import state_arrays
 
 _TYPICAL = 5
 _SAME_REGION, _LARGEST_GROWTH = 0.5, 1.4

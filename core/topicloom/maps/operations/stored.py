@@ -1,7 +1,7 @@
 """A map as it lies in the project file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,14 +10,14 @@ from topicloom.arrays import Array
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.maps.atlas import Node, Region, Sentence, SentenceMap
-from topicloom.maps.encoders.sentences import Lexicon, Sentences, State
+from topicloom.maps.encoders.sentences import Lexicon, Sentences
 from topicloom.maps.settings import MapSettings
 from topicloom.maps.som import Placed
 from topicloom.store import maps, runs, texts
 from topicloom.store.database import Store
 from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.operations.stored import StoredFit
 
-_STATE = "state."
 _FACTS = ("encoder", "quantisation_error", "topographic_error")
 _ROWS = ("numbers", "owners", "spans", "active", "activations", "distances", "ranks")
 
@@ -32,15 +32,8 @@ def sentence_arrays(sentences: Sentences, placed: Placed) -> dict[str, Array]:
     }
 
 
-def state_arrays(state: State) -> dict[str, Array]:
-    return {_STATE + name: array for name, array in state.items()}
-
-
-@dataclass(frozen=True, eq=False)
-class StoredMap:
-    id: int
-    record: runs.Record
-    arrays: dict[str, Array]
+class StoredMap(StoredFit):
+    """Its state is what the encoder learned, and the nodes' weights."""
 
     @property
     def settings(self) -> MapSettings:
@@ -49,12 +42,6 @@ class StoredMap:
     @property
     def lexicon(self) -> Lexicon:
         return Lexicon(**self.record.summary["lexicon"])
-
-    @property
-    def state(self) -> State:
-        """What the encoder learned, and the nodes' weights."""
-        items = self.arrays.items()
-        return {name.removeprefix(_STATE): each for name, each in items if name.startswith(_STATE)}
 
     @cached_property
     def atlas(self) -> SentenceMap:

@@ -16,7 +16,7 @@ from topicloom.topics.describe import Description, describe
 from topicloom.topics.fitting import Fitted
 from topicloom.topics.operations.engines import Engine
 from topicloom.topics.operations.shelf import Shelf
-from topicloom.topics.operations.stored import STATE, Stored, packed
+from topicloom.topics.operations.stored import Stored, packed, state_arrays
 from topicloom.topics.run import Run, Topic
 
 _SAME_NAME_OVERLAP = 0.7
@@ -78,7 +78,7 @@ def save(
         "columns": columns,
         "similarity": similarity,
     }
-    arrays |= {STATE + name: array for name, array in outcome.fitted.state.items()}
+    arrays |= state_arrays(outcome.fitted.state)
     moves = crossed * np.not_equal.outer(old_ids, ids) * bool(record.parent_id)
     steps = last.summary["steps"] if last and outcome.facts["generation"] else []
     if not outcome.also:

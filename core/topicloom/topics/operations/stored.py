@@ -12,7 +12,7 @@ from topicloom.store.database import Store
 from topicloom.topics.run import Run, Topic
 from topicloom.topics.settling import Step
 
-STATE = "state."
+_STATE = "state."
 _FULL = np.float32(65535)
 
 
@@ -24,8 +24,14 @@ def unpacked(shares: Array) -> Floats:
     return normalised(shares.astype(np.float32))
 
 
+def state_arrays(state: dict[str, Array]) -> dict[str, Array]:
+    return {_STATE + name: array for name, array in state.items()}
+
+
 @dataclass(frozen=True, eq=False)
-class Stored:
+class StoredFit:
+    """What a run of topics and a map have in common."""
+
     id: int
     record: runs.Record
     arrays: dict[str, Array]
@@ -37,8 +43,10 @@ class Stored:
     @property
     def state(self) -> dict[str, Array]:
         items = self.arrays.items()
-        return {name.removeprefix(STATE): array for name, array in items if name.startswith(STATE)}
+        return {name.removeprefix(_STATE): each for name, each in items if name.startswith(_STATE)}
 
+
+class Stored(StoredFit):
     @property
     def model_ids(self) -> list[int]:
         """Topic ids in the order of the model's columns. A run shows them in ascending order."""
