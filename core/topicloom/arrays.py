@@ -32,3 +32,9 @@ def positions(ordered: Ints, wanted: Ints) -> Ints:
         return np.full(np.shape(wanted), -1)
     found = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
     return np.where(ordered[found] == wanted, found, -1)
+
+
+def position(ordered: Ints, wanted: int) -> int | None:
+    # In the array's own type, or numpy would convert all of it for each search.
+    found = int(positions(ordered, np.array(wanted, ordered.dtype)))
+    return found if found >= 0 else None

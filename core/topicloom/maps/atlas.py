@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topicloom.arrays import Bools, Floats, Ints, Sparse, positions
+from topicloom.arrays import Bools, Floats, Ints, Sparse, position
 from topicloom.errors import TopicloomError
 from topicloom.maps.grid import Grid
 from topicloom.records import Text
@@ -78,6 +78,10 @@ class Placement:
         """The text at place i has the rows from starts[i] up to starts[i + 1]."""
         return np.searchsorted(self.owners, np.arange(len(self.numbers) + 1))
 
+    def rows_at(self, place: int) -> Ints:
+        """The sentences of one text."""
+        return np.arange(self.starts[place], self.starts[place + 1])
+
     def shares(self, first: int = 0, last: int | None = None) -> Floats:
         """The distribution over nodes of each text in a span of places. Zeros with no sentence."""
         starts = self.starts[first : None if last is None else last + 1]
@@ -122,8 +126,7 @@ class SentenceMap(Placement):
         )
 
     def place_of(self, number: int) -> int | None:
-        place = int(positions(self.numbers, np.array(number, self.numbers.dtype)))
-        return place if place >= 0 else None
+        return position(self.numbers, number)
 
     def region(self, region_id: int) -> Region:
         if not 1 <= region_id <= len(self.regions):

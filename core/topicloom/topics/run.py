@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from topicloom.arrays import Floats, Ints
+from topicloom.arrays import Floats, Ints, position
 from topicloom.errors import TopicloomError
 from topicloom.topics.settling import Step, advise
 
@@ -60,8 +60,7 @@ class Run:
         return advise(self.steps, len(self.numbers))
 
     def row_of(self, number: int) -> int | None:
-        row = int(self.numbers.searchsorted(self.numbers.dtype.type(number)))
-        return row if row < len(self.numbers) and self.numbers[row] == number else None
+        return position(self.numbers, number)
 
     def column_of(self, topic_id: int) -> int:
         for column, topic in enumerate(self.topics):

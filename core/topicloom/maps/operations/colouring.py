@@ -160,7 +160,7 @@ def by_sentence(atlas: SentenceMap, placed: Placement, text: str) -> Layer:
 def by_text(atlas: Placement, place: int | None, title: str, around: int = 0) -> Layer:
     if place is None:
         raise TopicloomError("That text is newer than the map. Bring the map up to date first.")
-    winners = atlas.winners[atlas.starts[place] : atlas.starts[place + 1]]
+    winners = atlas.winners[atlas.rows_at(place)]
     if not len(winners):
         raise TopicloomError("That text has no words, so it has no place on the map.")
     return layers.activation(title, atlas.shares(place, place + 1)[0], winners, around)

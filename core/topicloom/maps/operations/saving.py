@@ -48,16 +48,14 @@ def save(
         ranks = describe.ranks_by_distance(winners, placed.distances, grid.nodes)
     else:
         ranks = describe.ranks_by_keywords(sentences, points, winners, words, report)
-    is_update = last and record.parent_id
-    regions = (
-        last.atlas.node_regions - 1 if last and is_update else regions_of(weights, sizes, grid)
-    )
+    updated = last.atlas if last and record.parent_id else None
+    regions = updated.node_regions - 1 if updated else regions_of(weights, sizes, grid)
     stems = Stems(corpus.languages, basis.stop_word_edits)
     names, region_words = describe.name_regions(
         sentences, regions[winners], ranks, regions.max() + 1, stems
     )
     distances, region_sizes = som.distance_map(weights, grid), np.bincount(regions, sizes)
-    for region in last.atlas.regions if last and is_update else ():
+    for region in updated.regions if updated else ():
         grown = region_sizes[region.id - 1] > _LARGEST_GROWTH * region.size
         if not grown and not basis.ignores_part_of(region.name):
             names[region.id - 1] = region.name
@@ -74,7 +72,10 @@ def save(
     ]
     described = [
         Region(
-            at + 1, name, int(region_sizes[at]), [corpus.words[w] for w in region_words[at]][:10]
+            at + 1,
+            name,
+            int(region_sizes[at]),
+            [corpus.words[w] for w in region_words[at]][: describe.KEYWORDS],
         )
         for at, name in enumerate(names)
     ]
@@ -89,7 +90,7 @@ def save(
     run_id, fit_id = runs.stage(store, replace(record, summary=summary), arrays, job)
     job.check()
     made = StoredMap(run_id, replace(record, summary=summary, fit_id=fit_id), arrays)
-    inherited = _inherited_names(shelf, last, made.atlas) if last and not is_update else {}
+    inherited = _inherited_names(shelf, last, made.atlas) if last and not updated else {}
     runs.publish(store, run_id, "Make map", lambda db: maps.name_regions(db, fit_id, inherited))
     shelf.keep("map", run_id, lambda: made, Job())
     return made.named(store)

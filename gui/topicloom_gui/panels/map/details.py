@@ -93,7 +93,7 @@ class Details(QStackedWidget):
     def _marked(self, atlas: SentenceMap, sentence: Sentence) -> Ints:
         if self._list is self.sentences:
             return np.array([sentence.row])
-        rows = np.arange(*atlas.starts[atlas.owners[sentence.row] :][:2])
+        rows = atlas.rows_at(atlas.owners[sentence.row])
         return rows[np.isin(atlas.winners[rows] + 1, self._chosen)]
 
     def enter(self) -> None:
@@ -133,7 +133,7 @@ class Details(QStackedWidget):
         self.numbers = atlas.numbers[places]
 
         def caption(at: int, first: Sentence) -> str:
-            total = counted(int(np.diff(atlas.starts[places[at] :][:2])[0]), "sentence")
+            total = counted(len(atlas.rows_at(places[at])), "sentence")
             return f"Text {one_line(first.document.id, 24)} · {counts[at]:,} of {total} here"
 
         self.documents.show(atlas.starts[places], fetch, caption)

@@ -13,8 +13,9 @@ from topicloom.maps.atlas import Sentence
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
 from topicloom_gui.widgets.basic import Index, one_line, table
+from topicloom_gui.widgets.pages import Pages
 
-_PAGE = 20
+_PAGE, _MOST_PAGES = 20, 5
 _LINES = 3
 _ROOT = QModelIndex()
 _DISPLAY, _CAPTION = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.UserRole.value
@@ -26,21 +27,13 @@ class _Model(QAbstractListModel):
         self.rows: Ints = np.zeros(0, np.intp)
         self.fetch: Callable[[Ints], list[Sentence]] = lambda _: []
         self.caption: Callable[[int, Sentence], str] | None = None
-        self.pages: dict[int, list[Sentence]] = {}
-
-    def sentence(self, at: int) -> Sentence | None:
-        page, offset = divmod(at, _PAGE)
-        if page not in self.pages:
-            if len(self.pages) > 5:
-                self.pages.clear()
-            self.pages[page] = self.fetch(self.rows[page * _PAGE :][:_PAGE])
-        return next(iter(self.pages[page][offset:]), None)
+        self.pages = Pages(lambda part: self.fetch(self.rows[part]), _PAGE, _MOST_PAGES)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _CAPTION) or not (sentence := self.sentence(index.row())):
+        if role not in (_DISPLAY, _CAPTION) or not (sentence := self.pages.row(index.row())):
             return None
         if role == _DISPLAY:
             return one_line(sentence.text)
@@ -89,7 +82,7 @@ class Excerpts:
     @property
     def current(self) -> Sentence | None:
         index = self.view.currentIndex()
-        return self._model.sentence(index.row()) if index.isValid() else None
+        return self._model.pages.row(index.row()) if index.isValid() else None
 
     def show(
         self,
@@ -99,6 +92,7 @@ class Excerpts:
     ) -> None:
         model = self._model
         model.beginResetModel()
-        model.rows, model.fetch, model.caption, model.pages = rows, fetch, caption, {}
+        model.rows, model.fetch, model.caption = rows, fetch, caption
+        model.pages.clear()
         model.endResetModel()
         self.view.scrollToTop()

@@ -207,7 +207,7 @@ class MapPanel(Panel):
     def trace(self, text: Text) -> None:
         self.chooser.set_document(text.id, 0, show=True)
         if (atlas := self._atlas) and (place := atlas.place_of(text.number)) is not None:
-            winners = atlas.winners[atlas.starts[place] : atlas.starts[place + 1]]
+            winners = atlas.winners[atlas.rows_at(place)]
             if len(winners):
                 self.canvas.choose([int(np.bincount(winners).argmax()) + 1])
                 self.details.open_document(text.number)
@@ -216,7 +216,7 @@ class MapPanel(Panel):
         request, atlas = self.chooser.request, self._atlas
         if atlas and "around" in request:
             place = atlas.place_of(self.workspace.project.text(request["value"]).number) or 0
-            half, count = PATH_LENGTH // 2, int(np.diff(atlas.starts[place:][:2])[0])
+            half, count = PATH_LENGTH // 2, len(atlas.rows_at(place))
             around = max(half, request["around"]) + pages * PATH_LENGTH
             self.chooser.set_document(request["value"], min(around, count - half), show=False)
 

@@ -13,6 +13,7 @@ from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import percent
 from topicloom_gui.widgets.badges import badge
 from topicloom_gui.widgets.basic import Index, one_line
+from topicloom_gui.widgets.pages import Pages
 from topicloom_gui.workspace import Workspace
 
 ID, TEXT, TOPIC, CONFIDENCE = range(4)
@@ -29,23 +30,22 @@ class TextsModel(QAbstractTableModel):
         self._workspace = workspace
         self.numbers: Ints = np.zeros(0, np.int64)
         self.extra: list[str] = []
-        self._pages: dict[int, list[Text]] = {}
+        self._pages = Pages(self._fetch, _PAGE, _MOST_PAGES)
 
     def show(self, numbers: Ints, extra: list[str]) -> None:
         self.beginResetModel()
-        self.numbers, self.extra, self._pages = numbers, extra, {}
+        self.numbers, self.extra = numbers, extra
+        self._pages.clear()
         self.endResetModel()
 
     def text(self, row: int) -> Text | None:
-        page, offset = divmod(row, _PAGE)
-        if page not in self._pages:
-            if len(self._pages) > _MOST_PAGES:
-                self._pages.clear()
-            wanted, project = self.numbers[page * _PAGE :][:_PAGE], self._workspace.project
-            self._pages[page] = []
-            self._workspace.attempt(lambda: self._pages[page].extend(project.texts(wanted)))
-        texts = self._pages[page]
-        return texts[offset] if offset < len(texts) else None
+        return self._pages.row(row)
+
+    def _fetch(self, rows: slice) -> list[Text]:
+        texts: list[Text] = []
+        project = self._workspace.project
+        self._workspace.attempt(lambda: texts.extend(project.texts(self.numbers[rows])))
+        return texts
 
     def ordering(self, column: int) -> Callable[[Ints], Ints]:
         """Sorts text numbers by a column. It may be called on any thread."""
