@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from planted import planted_documents, planted_rows, write_csv
+from planted import planted_articles, planted_dialogues, planted_documents, planted_rows, write_csv
 from topicloom import Project
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -40,4 +40,13 @@ def project(empty, planted_file):
 @pytest.fixture
 def library(empty, tmp_path):
     empty.import_file(write_csv(tmp_path / "documents.csv", planted_documents()))
+    return empty
+
+
+@pytest.fixture
+def talks(empty, tmp_path):
+    """Articles, twelve labelled dialogues, and d13 to d16 without labels."""
+    rows = planted_dialogues() + planted_dialogues(4, 13, labelled=False)
+    empty.import_file(write_csv(tmp_path / "talks.csv", rows), kind="dialogues")
+    empty.import_file(write_csv(tmp_path / "articles.csv", planted_articles()), kind="articles")
     return empty

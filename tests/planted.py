@@ -53,3 +53,30 @@ def planted_documents(count=48, first_id=1):
         words = THEMES[row["theme"]].split()
         row["text"] = " ".join(f"{' '.join(rng.sample(words, 5)).capitalize()}." for _ in range(8))
     return rows
+
+
+def planted_dialogues(count=12, first=1, labelled=True):
+    """Each moves through two themes. Every third turn says nothing of its own."""
+    rng, rows = random.Random(first), []
+    for number in range(first, first + count):
+        themes = rng.sample(list(THEMES), 2)
+        for turn in range(12):
+            theme = themes[turn // 6]
+            words = " ".join(rng.sample(THEMES[theme].split(), 4))
+            rows.append(
+                {
+                    "dialogue": f"d{number}",
+                    "turn": turn,
+                    "speaker": "AB"[turn % 2],
+                    "text": "yes, go on" if turn % 3 == 2 else words,
+                    "class": theme * labelled,
+                    "article": theme.title() * labelled,
+                }
+            )
+    return rows
+
+
+def planted_articles():
+    others = {"Law": "court judge jury verdict", "Chess": "pawn rook bishop checkmate"}
+    found = {theme.title(): words for theme, words in THEMES.items()} | others
+    return [{"title": title, "text": text} for title, text in found.items()]

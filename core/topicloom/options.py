@@ -22,9 +22,11 @@ class Option:
         if value is None and self.default is None:
             return None
         if self.kind is str:
+            spelled = {choice.casefold(): choice for choice in self.choices}
+            value = spelled.get(str(value).casefold(), str(value))
             if self.choices:
                 require_choice(self.name, value, self.choices)
-            return str(value)
+            return value
         whole = self.kind is int
         given: Any = value
         if (

@@ -6,13 +6,18 @@ Any thread may call any method. One that takes a `job` reports progress to it an
 import getpass
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from os import PathLike
-from pathlib import Path
 from typing import Any, Literal, Self, overload
 
 from topicloom.arrays import Ints
+from topicloom.dialogue.operations import export as dialogue_export
+from topicloom.dialogue.operations import fit as tracker_fit
+from topicloom.dialogue.operations.facade import Dialogues
+from topicloom.dialogue.operations.import_articles import import_articles
+from topicloom.dialogue.operations.import_dialogues import import_dialogues
+from topicloom.dialogue.tracking import Tracking
 from topicloom.errors import TopicloomError, require_choice
-from topicloom.formats.operations import export, import_pairs, import_texts, predict_file
+from topicloom.formats.operations import export, import_pairs, import_texts, predict_file, preview
+from topicloom.formats.reading import File, full_path
 from topicloom.jobs import Job
 from topicloom.maps.atlas import SentenceMap
 from topicloom.maps.layers import Layer
@@ -20,9 +25,12 @@ from topicloom.maps.operations import export as map_export
 from topicloom.maps.operations import fit as map_fit
 from topicloom.maps.operations.facade import Maps
 from topicloom.records import (
+    DIALOGUE_EXPORTS,
     EXPORTS,
     MAP_EXPORTS,
     MAP_MODEL,
+    ROLES,
+    TRACKER,
     Answer,
     Check,
     Exported,
@@ -41,12 +49,6 @@ from topicloom.topics.run import Run
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.topics.trends import Breakdown
 
-File = str | PathLike[str]
-
-
-def _path(file: File) -> Path:
-    return Path(file).expanduser().absolute()
-
 
 def annotator_name(given: str | None = None) -> str:
     """The given name, or else the login name."""
@@ -57,7 +59,7 @@ def annotator_name(given: str | None = None) -> str:
 
 class Project:
     def __init__(self, path: File, create: bool = True) -> None:
-        self.path = _path(path)
+        self.path = full_path(path)
         self._is_new = not self.path.exists()
         if self._is_new and not create:
             raise TopicloomError(
@@ -66,6 +68,7 @@ class Project:
         self._store = Store(self.path)
         self._shelf = Shelf(self._store)
         self.maps = Maps(self._shelf)
+        self.dialogues = Dialogues(self._shelf)
 
     def __enter__(self) -> Self:
         return self
@@ -82,19 +85,21 @@ class Project:
         self._shelf.clear()
 
     def discard_if_new(self) -> None:
-        """Close the project, and delete it if it was just created and got no texts."""
+        """Close the project, and delete it if it was just created and got nothing."""
         self.close()
         if self._is_new:
             with Project(self.path) as reopened:
-                is_empty = not reopened.roles
+                is_empty = not any(imports.visible(reopened._store, kind) for kind in ROLES)
             if is_empty:
                 self.path.unlink()
 
     # Files
 
     @staticmethod
-    def preview(path: File, format: str | None = None, job: Job | None = None) -> Preview:
-        return import_texts.preview(_path(path), format, job or Job())
+    def preview(
+        path: File, format: str | None = None, job: Job | None = None, kind: str | None = None
+    ) -> Preview:
+        return preview.preview(full_path(path), kind, format, job or Job())
 
     def import_file(
         self,
@@ -106,28 +111,49 @@ class Project:
         date: str | None = None,
         format: str | None = None,
         annotator: str | None = None,
+        columns: Mapping[str, str | None] | None = None,
         job: Job | None = None,
     ) -> ImportReport:
         """All of the files or none. A column left out is guessed, and "" means there is none."""
-        require_choice("kind", kind, ("texts", "pairs"))
-        files, job = list(map(_path, paths)), job or Job()
+        require_choice("kind", kind, [*ROLES, "pairs"])
+        files, job = list(map(full_path, paths)), job or Job()
         if kind == "pairs":
             return import_pairs.import_pairs(
                 self._store, files, annotator_name(annotator), format, job
             )
-        return import_texts.import_texts(
-            self._store, files, Roles(text, id, tag, date), format, job
-        )
+        named = {
+            role: name
+            for role, name in vars(Roles(text, id, tag, date)).items()
+            if name is not None
+        }
+        given = named | dict(columns or {})
+        for role in given:
+            require_choice("kind of column", role, ROLES[kind])
+        if kind == "texts":
+            return import_texts.import_texts(self._store, files, Roles(**given), format, job)
+        add = import_dialogues if kind == "dialogues" else import_articles
+        return add(self._shelf, files, given, format, job)
 
     def export(
-        self, kind: str, path: File, job: Job | None = None, layer: Layer | None = None
+        self,
+        kind: str,
+        path: File,
+        job: Job | None = None,
+        layer: Layer | None = None,
+        dialogue: str | None = None,
     ) -> Exported:
-        """`layer` colours the picture of the map."""
-        require_choice("table", kind, EXPORTS + MAP_EXPORTS)
+        """`layer` colours the picture of the map, and `dialogue` narrows the export to one."""
+        require_choice("table", kind, EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS)
+        if kind in DIALOGUE_EXPORTS:
+            own = self.dialogues
+            tracking = own.update(job) if own.needs_update else own.current
+            return dialogue_export.write(
+                self._store, tracking, kind, full_path(path), dialogue, job or Job()
+            )
         if kind in MAP_EXPORTS:
-            return map_export.export(self._shelf, kind, _path(path), layer, job or Job())
+            return map_export.export(self._shelf, kind, full_path(path), layer, job or Job())
         run = self.run if kind in ("texts", "topics") else None
-        exported = export.export(self._store, run, kind, _path(path), job or Job())
+        exported = export.export(self._store, run, kind, full_path(path), job or Job())
         if run:
             with suppress(TopicloomError):  # A read-only project can still be exported.
                 runs.keep(self._store, run.id)
@@ -136,7 +162,7 @@ class Project:
     def export_questions(
         self, questions: Sequence[Pair], path: File, annotator: str | None = None
     ) -> None:
-        export.export_questions(self._store, questions, _path(path), annotator)
+        export.export_questions(self._store, questions, full_path(path), annotator)
 
     # Texts
 
@@ -187,13 +213,19 @@ class Project:
     def fit(self, model: Literal["som"], **settings: Any) -> SentenceMap: ...
 
     @overload
+    def fit(self, model: Literal["tracker"], **settings: Any) -> Tracking: ...
+
+    @overload
     def fit(self, model: str = DEFAULT_MODEL, **settings: Any) -> Run: ...
 
     def fit(
         self, model: str = DEFAULT_MODEL, *, seed: int = 0, job: Job | None = None, **settings: Any
-    ) -> Run | SentenceMap:
-        """Goes on from the current run or map if the model, settings and seed are the same."""
-        require_choice("model", model, [*MODELS, MAP_MODEL])
+    ) -> Run | SentenceMap | Tracking:
+        """Goes on from the last fit of this kind if the model, settings and seed are the same."""
+        require_choice("model", model, [*MODELS, MAP_MODEL, TRACKER])
+        if model == TRACKER:
+            tracker_fit.fit(self._shelf, seed, settings, job or Job())
+            return self.dialogues.current
         if model == MAP_MODEL:
             return map_fit.fit(self._shelf, seed, settings, job or Job())
         return fit.fit(self._shelf, model, seed, settings, job or Job())
@@ -231,7 +263,7 @@ class Project:
                 return map_export.scores(self.maps.place(new, job))
             return export.topic_scores(self.predict(new, job))
 
-        files = _path(source), _path(target)
+        files = full_path(source), full_path(target)
         return predict_file.predict_file(self._store, score, *files, text, format, job or Job())
 
     def shares_by(self, column: str, job: Job | None = None) -> Breakdown:

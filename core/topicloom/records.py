@@ -9,6 +9,15 @@ VOTES = 5
 EXPORTS = ("texts", "topics", "pairs", "checks")
 MAP_MODEL = "som"
 MAP_EXPORTS = ("nodes", "sentences", "documents", "map")
+TRACKER = "tracker"
+DIALOGUE_EXPORTS = ("turns", "segments", "transitions", "timeline")
+# Each kind of import that has columns to choose, and what they can hold.
+ROLES = {
+    "texts": ("text", "id", "tag", "date"),
+    "dialogues": ("dialogue", "turn", "speaker", "text", "time", "class", "article"),
+    "articles": ("title", "text"),
+}
+ADDED = {"texts": "text", "dialogues": "turn", "articles": "article", "pairs": "answer"}
 LAYERS = ("counts", "topic", "column", "difference", "document", "sentence")
 PERIODS = ("day", "week", "month", "quarter", "year")
 FORMATS = {
@@ -80,10 +89,11 @@ class Roles:
 
 @dataclass(frozen=True)
 class Preview:
+    kind: str
     columns: list[str]
     rows: list[list[str]]  # The first few.
     total: int
-    roles: Roles
+    roles: dict[str, str | None]
     notes: list[str]
 
 

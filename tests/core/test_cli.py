@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from planted import read_csv, write_csv
 from topicloom import Project
 from topicloom.cli import main
+from topicloom.dialogue.operations.facade import Dialogues
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -73,3 +74,5 @@ def test_every_command_and_call_is_documented():
     commands, calls = ((DOCS / name).read_text("utf-8") for name in ("commands.md", "python.md"))
     assert [name for name in main.commands if f"`{name} PROJECT" not in commands] == []
     assert [name for name in vars(Project) if name[0] != "_" and f"`{name}" not in calls] == []
+    calls = (DOCS / "dialogues.md").read_text("utf-8")
+    assert [name for name in vars(Dialogues) if name[0] != "_" and f"`{name}" not in calls] == []

@@ -14,7 +14,8 @@ from click.testing import CliRunner
 from planted import THEMES, planted_documents, read_csv, write_csv
 from topicloom import Cancelled, Job, Project, TopicloomError
 from topicloom.cli import main
-from topicloom.maps.lettering import Box, Font, Sheet
+from topicloom.drawing import Font
+from topicloom.maps.lettering import Box, Sheet
 from topicloom.maps.operations import stored
 
 QUICK = {"steps": 150, "word_size": 24, "hidden_size": 32}

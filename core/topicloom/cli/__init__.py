@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from topicloom.cli import files, maps, pairs, topics
+from topicloom.cli import dialogues, files, maps, pairs, topics
 from topicloom.cli.console import printable
 from topicloom.errors import TopicloomError
 from topicloom.version import __version__
@@ -20,7 +20,13 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*files.COMMANDS, *topics.COMMANDS, *pairs.COMMANDS, *maps.COMMANDS],
+    commands=[
+        *files.COMMANDS,
+        *topics.COMMANDS,
+        *pairs.COMMANDS,
+        *maps.COMMANDS,
+        *dialogues.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="topicloom")

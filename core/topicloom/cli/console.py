@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from topicloom.jobs import Job, Progress
-from topicloom.records import FORMATS
+from topicloom.records import FORMATS, ROLES
 
 if TYPE_CHECKING:
     from topicloom.project import Project
@@ -23,6 +23,19 @@ format_option = click.option(
 output_option = click.option(
     "-o", "--output", type=FILE, required=True, help="A .csv, .tsv or .jsonl file to write."
 )
+
+
+def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in each for each in given):
+        raise click.BadParameter("Write it as ROLE=COL, such as speaker=Author.")
+    return {role.strip().lower(): name for role, name in (each.split("=", 1) for each in given)}
+
+
+column_option = click.option(
+    "--column", "columns", metavar="ROLE=COL", multiple=True, callback=_roles,
+    help=f"Which column is which, if not as guessed. Dialogues: {', '.join(ROLES['dialogues'])}. "
+    "Articles: title, text. An empty COL means there is none.",
+)  # fmt: skip
 
 
 def printable(text: str) -> str:

@@ -5,31 +5,40 @@ from typing import Any
 
 import click
 
-from topicloom.cli.console import FILE, format_option, opened, output_option, project_argument, say
+from topicloom.cli.console import (
+    FILE,
+    column_option,
+    format_option,
+    opened,
+    output_option,
+    project_argument,
+    say,
+)
 from topicloom.errors import TopicloomError
-from topicloom.records import EXPORTS, LAYERS, MAP_EXPORTS
+from topicloom.records import ADDED, DIALOGUE_EXPORTS, EXPORTS, LAYERS, MAP_EXPORTS, ROLES
 from topicloom.wording import counted
 
 
 @click.command("import")
 @project_argument
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
-@click.option("--kind", type=click.Choice(["texts", "pairs"]), default="texts", show_default=True)
+@click.option("--kind", type=click.Choice([*ROLES, "pairs"]), default="texts", show_default=True)
 @click.option("--text", metavar="COL", help="The column of texts. Guessed if left out.")
 @click.option("--id", metavar="COL", help='The column of ids, or "" to number the texts.')
 @click.option("--tag", metavar="COL", help="The column of tags, for choosing pairs.")
 @click.option("--date", metavar="COL", help="The column of dates.")
+@column_option
 @format_option
 def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> None:
-    """Add texts, or answers to pairs. Creates the project if it is missing."""
-    with opened(path, create=kind == "texts") as (project, job):
+    """Add texts, dialogues, articles, or answers to pairs. Creates the project if it is missing."""
+    with opened(path, create=kind != "pairs") as (project, job):
         try:
             report = project.import_file(*files, kind=kind, job=job, **choices)
         except TopicloomError:
             project.discard_if_new()
             raise
         roles = project.roles[-1] if kind == "texts" and report.added else None
-    say(f"Added {counted(report.added, 'text' if kind == 'texts' else 'answer')}.")
+    say(f"Added {counted(report.added, ADDED[kind])}.")
     if roles and len(files) == 1:
         say(
             "Columns: "
@@ -41,22 +50,25 @@ def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> N
 
 @click.command()
 @project_argument
-@click.argument("table", type=click.Choice(EXPORTS + MAP_EXPORTS))
+@click.argument("table", type=click.Choice(EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS))
 @click.argument("file", type=FILE)
 @click.option("--layer", type=click.Choice(LAYERS), help="What colours the map.  [default: counts]")
 @click.option("--column", metavar="COL", help="For the layers column and difference.")
 @click.option("--value", help="The layer's group, document id or sentence.")
 @click.option("--other", help="The group to set against --value. Left out, all the rest.")
 @click.option("--day-first/--month-first", default=None, help="How to read 01/02/2026.")
-def export(path: Path, table: str, file: Path, layer: str | None, **details: Any) -> None:
-    """Write a table to a .csv, .tsv or .jsonl file, or the map to a .png or .svg file."""
+@click.option("--dialogue", metavar="ID", help="The one dialogue to export.")
+def export(
+    path: Path, table: str, file: Path, layer: str | None, dialogue: str | None, **details: Any
+) -> None:
+    """Write a table to a .csv, .tsv or .jsonl file, or a picture to a .png or .svg file."""
     if layer is None and details["column"]:
         layer = "difference" if details["value"] else "column"
     if layer and table != "map":
         raise TopicloomError("Only the picture of the map has layers. Export “map” instead.")
     with opened(path) as (project, job):
         colours = project.maps.layer(layer, job=job, **details) if layer else None
-        exported = project.export(table, file, job, colours)
+        exported = project.export(table, file, job, colours, dialogue)
     say(exported.told(file))
 
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from topicloom.cli.console import opened, print_table, project_argument, say
+from topicloom.cli.dialogues import print_classes
 from topicloom.cli.maps import print_map
+from topicloom.dialogue.settings import TrackerSettings
 from topicloom.errors import TopicloomError
 from topicloom.maps.settings import MapSettings
 from topicloom.options import SEED, Option, Options
-from topicloom.records import MAP_MODEL, PERIODS
+from topicloom.records import MAP_MODEL, PERIODS, TRACKER
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.wording import counted, percent
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 def _model_options(command: Callable[..., None]) -> Callable[..., None]:
     kinds: dict[str, type[Options]] = {name: model.settings for name, model in MODELS.items()}
     kinds[MAP_MODEL] = MapSettings
+    kinds[TRACKER] = TrackerSettings
     users: dict[Option, list[str]] = {}
     for name, settings in kinds.items():
         for option in [*settings.options(), SEED]:
@@ -33,7 +36,7 @@ def _model_options(command: Callable[..., None]) -> Callable[..., None]:
             notes = [", ".join(users[option])] * (len(users[option]) < len(kinds))
             notes += [f"default: {option.default}"] * (option.default is not None)
             texts.append(f"{option.help}  [{'; '.join(notes)}]")
-        kind = click.Choice(option.choices) if option.choices else option.kind
+        kind = click.Choice(option.choices, case_sensitive=False) if option.choices else option.kind
         flag = "--" + name.replace("_", "-")
         command = click.option(flag, type=kind, help=" ".join(texts))(command)
     return command
@@ -61,25 +64,31 @@ def _run_of(project: "Project") -> "Run":
 @click.command()
 @project_argument
 @click.option(
-    "--model", type=click.Choice([*MODELS, MAP_MODEL]), help=f"[default: {DEFAULT_MODEL}]"
+    "--model", type=click.Choice([*MODELS, MAP_MODEL, TRACKER]), help=f"[default: {DEFAULT_MODEL}]"
 )
 @_model_options
 def fit(path: Path, model: str | None, **options: Any) -> None:
-    """Find topics or, with som, make a sentence map. With no options, bring both up to date."""
+    """Find topics, make a map (som) or train a tracker. With no options, update all three."""
     given = {name: value for name, value in options.items() if value is not None}
     with opened(path) as (project, job):
-        run, atlas = None, None
-        if model == MAP_MODEL:
-            atlas = project.fit("som", job=job, **given)
-        elif model or given or not (project.run or project.maps.current):
-            run = project.fit(model or DEFAULT_MODEL, job=job, **given)
-        else:
+        run, atlas, tracking, dialogues = None, None, None, project.dialogues
+        has_tracker = not model and dialogues.current.settings is not None
+        if not model and not given and (project.run or project.maps.current or has_tracker):
             run = project.run and project.refit(job)
             atlas = project.maps.current and project.maps.update(job)
+            tracking = dialogues.update(job) if has_tracker else None
+        elif model == MAP_MODEL:
+            atlas = project.fit("som", job=job, **given)
+        elif model == TRACKER or (not model and not project.roles and dialogues.any_imported):
+            tracking = project.fit("tracker", job=job, **given)
+        else:
+            run = project.fit(model or DEFAULT_MODEL, job=job, **given)
     if run:
         _print_topics(run)
     if atlas:
         print_map(atlas)
+    if tracking:
+        print_classes(tracking)
 
 
 @click.command()

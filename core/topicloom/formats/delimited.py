@@ -22,6 +22,7 @@ _SAMPLE_ROWS = 200
 _FENCE = re.compile(r"```\w*")  # Around a table that was copied from a chat or a wiki.
 # A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?![-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\Z|-\Z)(?:[\t\r]| *[-+=@])")
+_OUR_COLUMNS = ({"topic_name", "confidence"}, {"id_a", "id_b"}, {"predicted_class"})
 
 csv.field_size_limit(MOST_BYTES)
 
@@ -116,7 +117,7 @@ def _fill(table: Table, names: tuple[str, ...], width: int, rows: Rows, job: Job
             break
         width -= 1
     table.columns = columns = header.column_names(names, width)
-    ours = {"topic_name", "confidence"} <= set(columns) or {"id_a", "id_b"} <= set(columns)
+    ours = any(marks <= set(columns) for marks in _OUR_COLUMNS)
     for line, row in rows:
         job.check()
         if len(row) > width and any(map(str.strip, row[width:])):

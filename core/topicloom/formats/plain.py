@@ -21,13 +21,19 @@ def read_lines(path: Path, content: str, job: Job) -> Table:
     return table
 
 
-def read_folder(path: Path, job: Job) -> Table:
-    table, files = Table(path, ["id", "folder", "text"]), []
+def files_in(path: Path, job: Job) -> list[Path]:
+    """Relative to the folder, without hidden ones."""
+    files = []
     for file in path.rglob("*"):
         job.check()
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts):
             files.append(file.relative_to(path))
-    for done, file in enumerate(sorted(files)):
+    return sorted(files)
+
+
+def read_folder(path: Path, job: Job) -> Table:
+    table, files = Table(path, ["id", "folder", "text"]), files_in(path, job)
+    for done, file in enumerate(files):
         job.progress(f"Reading {path.name}", done / len(files))
         name = file.as_posix()
         if file.suffix.lower() not in _SUFFIXES:

@@ -1,5 +1,8 @@
 """Choosing the reader for a file."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 
 from topicloom.errors import TopicloomError, require_choice
@@ -13,30 +16,52 @@ _BY_SUFFIX = {".csv": "table", ".tsv": "table", ".tab": "table"} | dict.fromkeys
 )
 
 
-def read(path: Path, format: str | None, job: Job) -> Table:
+File = str | PathLike[str]
+Reader = Callable[[Path, str | None, Job], Table]
+
+
+def full_path(file: File) -> Path:
+    return Path(file).expanduser().absolute()
+
+
+def read(path: Path, format: str | None, job: Job, reader: Reader | None = None) -> Table:
     if format is not None:
         require_choice("format", format, FORMATS)
     job.progress(f"Reading {path.name}")
-    try:
-        table = plain.read_folder(path, job) if path.is_dir() else _read_file(path, format, job)
-    except OSError as error:
-        raise TopicloomError(
-            f"Cannot read {error.filename or path}: {error.strerror}. Check its name and access."
-        ) from error
+    with explained(path):
+        table = (reader or read_texts)(path, format, job)
     if not table.rows:
         what = "no .txt or .md files with text" if path.is_dir() else "no rows of data"
         raise TopicloomError(f"{path.name} has {what}. Choose one that holds your texts.")
     return table
 
 
-def _read_file(path: Path, format: str | None, job: Job) -> Table:
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise TopicloomError(
+            f"Cannot read {error.filename or path}: {cause}. Check its name and access."
+        ) from error
+
+
+def read_texts(path: Path, format: str | None, job: Job) -> Table:
+    if path.is_dir():
+        return plain.read_folder(path, job)
     content = read_text(path)
-    format = format or _BY_SUFFIX.get(path.suffix.lower())
-    if format is None:
-        # Spreadsheets save tab-separated tables as .txt.
-        first = [line for line in content[:20_000].splitlines()[:-1] if line.strip()]
-        tabbed = sum("\t" in line.strip() for line in first)
-        format = "table" if tabbed > 0.7 * len(first) else "lines"
+    return parse(path, content, format or format_of(path, content), job)
+
+
+def format_of(path: Path, content: str) -> str:
+    # Spreadsheets save tab-separated tables as .txt.
+    first = [line for line in content[:20_000].splitlines()[:-1] if line.strip()]
+    tabbed = sum("\t" in line.strip() for line in first)
+    return _BY_SUFFIX.get(path.suffix.lower(), "table" if tabbed > 0.7 * len(first) else "lines")
+
+
+def parse(path: Path, content: str, format: str, job: Job) -> Table:
     if format == "jsonl":
         return json_lines.read(path, content, job)
     if format == "lines":

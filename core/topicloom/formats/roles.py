@@ -1,9 +1,10 @@
 """Guessing which column holds the text, the id, the tags and the date."""
 
 import re
+from collections.abc import Mapping
 
 from topicloom.cells import as_text
-from topicloom.errors import TopicloomError
+from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats.table import Table
 from topicloom.records import Roles
 
@@ -15,7 +16,9 @@ _ID = "id identifier uid uuid key"
 # Never "label": pairs chosen by the answer would teach nothing, and flatter every measure.
 _TAG = "tag tags hashtag hashtags keyword keywords"
 _DATE = "date created_at created timestamp datetime time published datum fecha дата 日期"
-_USUAL = frozenset(f"{_TEXT} {_ID} {_TAG} {_DATE} title label id_a id_b".split())
+_USUAL = frozenset(
+    f"{_TEXT} {_ID} {_TAG} {_DATE} title label id_a id_b dialogue speaker turn".split()
+)
 _LOOKS_DATED = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{2,4}")
 _SAMPLE = 500
 
@@ -64,15 +67,19 @@ def guess(table: Table) -> Roles:
 
 
 def resolve(table: Table, given: Roles) -> Roles:
+    return Roles(**chosen(table, vars(guess(table)), vars(given)))
+
+
+def chosen(
+    table: Table, guessed: Mapping[str, str | None], given: Mapping[str, str | None]
+) -> dict[str, str | None]:
     """The user's choices, with guesses for the rest. An empty name means no such column."""
-    guessed = guess(table)
-    roles = Roles(
-        *(
-            default if choice is None else table.column(choice) if choice else None
-            for choice, default in zip(vars(given).values(), vars(guessed).values(), strict=True)
-        )
-    )
-    if roles.text is None:
+    roles = dict(guessed)
+    for role, choice in given.items():
+        if choice is not None:
+            require_choice("kind of column", role, guessed)
+            roles[role] = table.column(choice) if choice else None
+    if roles["text"] is None:
         raise TopicloomError(
             f"No column of {table.path.name} holds text. Choose another file, or name the text "
             f"column: {table.listed_columns}."

@@ -63,3 +63,9 @@ def read_text(path: Path) -> str:
         raise TopicloomError(
             f"{path.name} mixes character encodings, near line {line}. Save it as UTF-8."
         ) from error
+
+
+def free(items: list[Any]) -> None:
+    """Freeing a long list at once would hold up every other thread."""
+    while items:
+        del items[-2000:]

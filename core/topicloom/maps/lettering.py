@@ -1,6 +1,6 @@
 """Where a map's words go, so that none overlap. The window and exported pictures share this."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topicloom.arrays import Floats
+from topicloom.drawing import Font
 from topicloom.maps.atlas import SentenceMap
 from topicloom.maps.layers import Layer
 
@@ -41,29 +42,6 @@ class Label(NamedTuple):
     box: Box
     lines: list[str]
     node: int  # The index of the node that it stands on.
-
-
-@dataclass(frozen=True)
-class Font:
-    width: Callable[[str], float]
-    height: float
-
-    def shortened(self, text: str, room: float) -> str:
-        if len(text) < 200 and self.width(text) <= room:
-            return text
-        text = text[: int(room / 3)]
-        while text and self.width(f"{text}…") > room:
-            text = text[:-1]
-        return f"{text.rstrip()}…"
-
-    def wrapped(self, text: str, room: float, most: int) -> list[str]:
-        lines: list[str] = []
-        for word in text.split():
-            if lines and (len(lines) == most or self.width(f"{lines[-1]} {word}") <= room):
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        return [self.shortened(line, room) for line in lines]
 
 
 @dataclass(frozen=True)

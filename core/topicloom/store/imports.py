@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from sqlite_utils import Database
 
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
@@ -33,11 +35,12 @@ class NewText(NamedTuple):
     cells: str
 
 
-def visible(store: Store) -> list[Import]:
+def visible(store: Store, kind: str = "texts") -> list[Import]:
     with store.read() as db:
         rows = db.execute(
             "SELECT id, source, columns, text_column, id_column, tag_column, date_column"
-            " FROM imports WHERE visible ORDER BY id"
+            " FROM imports WHERE visible AND kind = ? ORDER BY id",
+            [kind],
         ).fetchall()
     return [
         Import(id, source, json.loads(names), Roles(*roles)) for id, source, names, *roles in rows
@@ -59,17 +62,21 @@ def is_source(store: Store, path: Path) -> bool:
         return path.exists() and bool(db.execute(query, [_digest(path)]).fetchall())
 
 
+def begin(store: Store, kind: str, source: Path, columns: list[str], roles: Roles) -> int:
+    with store.write() as db:
+        [(import_id,)] = db.execute(
+            "INSERT INTO imports (kind, source, source_digest, columns, text_column, id_column,"
+            " tag_column, date_column) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            (kind, source.name, _digest(source), json.dumps(columns), *astuple(roles)),
+        )
+    store.own_imports.add(import_id)
+    return int(import_id)
+
+
 def stage(
     store: Store, source: Path, columns: list[str], roles: Roles, texts: Sequence[NewText], job: Job
 ) -> int:
-    with store.write() as db:
-        [(import_id,)] = db.execute(
-            "INSERT INTO imports (source, source_digest, columns, text_column, id_column,"
-            " tag_column, date_column) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-            (source.name, _digest(source), json.dumps(columns), *astuple(roles)),
-        )
-    store.own_imports.add(import_id)
-    done = 0
+    import_id, done = begin(store, "texts", source, columns, roles), 0
     while done < len(texts):
         job.progress("Storing texts", done / len(texts))
         batch: list[tuple[str, int, str, str, str]] = []
@@ -79,7 +86,7 @@ def stage(
             size += len(texts[done].text) + len(texts[done].cells)
             done += 1
         _write_batch(store, import_id, batch)
-    return int(import_id)
+    return import_id
 
 
 def _write_batch(store: Store, import_id: int, batch: list[tuple[str, int, str, str, str]]) -> None:
@@ -101,15 +108,23 @@ def _write_batch(store: Store, import_id: int, batch: list[tuple[str, int, str, 
     store.give_way()
 
 
-def publish(store: Store, staged: list[int], checked_against: list[int], undo_label: str) -> None:
-    with store.write(undo_label) as db:
-        if [each.id for each in visible(store)] != checked_against:
+def publish(
+    store: Store,
+    staged: list[int],
+    checked_against: list[int],
+    kind: str,
+    also: Callable[[Database], None] | None = None,
+) -> None:
+    with store.write(f"Import {kind}") as db:
+        if [each.id for each in visible(store, kind)] != checked_against:
             raise TopicloomError(
-                "The project's texts changed during this import, so nothing was added. "
+                f"The project's {kind} changed during this import, so nothing was added. "
                 "Import the file again."
             )
         for import_id in staged:
             db.execute("UPDATE imports SET visible = 1 WHERE id = ?", [import_id])
+        if also:
+            also(db)
 
 
 def sweep(store: Store) -> None:

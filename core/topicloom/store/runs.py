@@ -3,8 +3,9 @@
 import io
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from sqlite_utils import Database
@@ -12,11 +13,14 @@ from sqlite_utils import Database
 from topicloom.arrays import Array
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.records import MAP_MODEL
+from topicloom.records import MAP_MODEL, TRACKER
 from topicloom.store.database import Store
 from topicloom.version import __version__
 
+Loaded = TypeVar("Loaded")
+
 _PART_BYTES = 1 << 20
+_STORING = {MAP_MODEL: "Storing the map", TRACKER: "Storing the tracker"}
 
 
 @dataclass(frozen=True)
@@ -37,15 +41,16 @@ class Replaced(TopicloomError):
         super().__init__("The topics were changed elsewhere in the meantime. Try again.")
 
 
-def current_id(store: Store, of_map: bool = False) -> int | None:
-    """A project has current topics and, beside them, a current map."""
+def current_id(store: Store, model: str | None = None) -> int | None:
+    """A project has current topics and, beside them, a map and a tracker, named by `model`."""
     with store.read() as db:
         rows = db.execute(
             "SELECT runs.id FROM runs"
             " JOIN fits ON fits.id = fit_id JOIN imports ON imports.id = last_import"
-            " WHERE ready AND fits.visible AND imports.visible AND (model = ?) = ?"
+            " WHERE ready AND fits.visible AND imports.visible "
+            " AND coalesce(model = ?, model NOT IN (?, ?))"
             " ORDER BY fit_id DESC, runs.id DESC LIMIT 1",
-            (MAP_MODEL, of_map),
+            (model, MAP_MODEL, TRACKER),
         ).fetchall()
     return int(rows[0][0]) if rows else None
 
@@ -81,6 +86,14 @@ def load(store: Store, run_id: int) -> tuple[Record, dict[str, Array]]:
     }
 
 
+def current(store: Store, model: str | None, get: Callable[[int], Loaded]) -> Loaded | None:
+    """What `get` makes of the current run's id, even if runs are being replaced meanwhile."""
+    while (run_id := current_id(store, model)) is not None:
+        with suppress(Replaced):
+            return get(run_id)
+    return None
+
+
 def stage(store: Store, record: Record, arrays: dict[str, Array], job: Job) -> tuple[int, int]:
     """Write a run that nobody sees yet. Returns its id and its fit's."""
     with store.write() as db:
@@ -107,7 +120,7 @@ def stage(store: Store, record: Record, arrays: dict[str, Array], job: Job) -> t
                 size = 0
             batches[-1].append((run_id, name, part, file.getbuffer()[start : start + _PART_BYTES]))
             size += len(batches[-1][-1][-1])
-    doing = "Storing the map" if record.model == MAP_MODEL else "Storing topics"
+    doing = _STORING.get(record.model, "Storing topics")
     for done, batch in enumerate(batches):
         job.progress(doing, done / len(batches))
         with store.write() as db:

@@ -12,6 +12,7 @@ APPLICATION_ID = int.from_bytes(b"TpLm")
 _VERSION_1 = """
 CREATE TABLE imports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
     source TEXT NOT NULL,
     source_digest TEXT NOT NULL,
     columns TEXT NOT NULL,
@@ -121,6 +122,52 @@ CREATE TABLE embeddings (
     digests BLOB NOT NULL,
     vectors BLOB NOT NULL
 );
+CREATE TABLE turns (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    dialogue TEXT NOT NULL,
+    turn TEXT NOT NULL,
+    speaker TEXT NOT NULL,
+    text TEXT NOT NULL,
+    time TEXT NOT NULL,
+    class TEXT NOT NULL,
+    article TEXT NOT NULL,
+    cells TEXT NOT NULL
+);
+CREATE INDEX turns_by_import ON turns (import_id);
+CREATE TABLE articles (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    title TEXT NOT NULL,
+    digest INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX articles_by_import ON articles (import_id);
+CREATE TABLE classes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    examples TEXT NOT NULL DEFAULT '[]',
+    suggested INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE class_spellings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    spelling TEXT NOT NULL,
+    class_id INTEGER NOT NULL REFERENCES classes
+);
+CREATE TABLE labelled_classes (
+    turn INTEGER PRIMARY KEY REFERENCES turns,
+    class_id INTEGER REFERENCES classes
+);
+CREATE TABLE labelled_articles (turn INTEGER PRIMARY KEY REFERENCES turns, title TEXT NOT NULL);
+CREATE TRIGGER labelled_turns_stay BEFORE UPDATE OF visible ON imports
+WHEN NOT new.visible AND EXISTS (
+    SELECT 1 FROM (SELECT turn AS number FROM labelled_classes
+                   UNION ALL SELECT turn FROM labelled_articles)
+    JOIN turns USING (number) WHERE import_id = new.id
+) BEGIN
+    SELECT RAISE(ABORT, 'someone has labelled these turns');
+END;
 CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 

@@ -66,11 +66,12 @@ def prepare(
     job: Job,
     languages: list[str] | None = None,
     vocabulary: list[str] | None = None,
+    rare_words: bool = False,
 ) -> Corpus:
     """Drop stop words and rare words, and stem. Give a run's languages and stems for new texts."""
     job.progress("Reading words", 0)
     languages = languages or languages_of(texts, job)
-    spellings, starts, spelled = _split(texts, job)
+    spellings, starts, spelled = split_words(texts, job)
     stems = Stems(languages, stop_word_edits)
     stem_numbers = {stem: number for number, stem in enumerate(vocabulary or [])}
     stem_of = np.full(len(spellings), -1, np.int32)
@@ -83,10 +84,31 @@ def prepare(
         if stem_of[index] >= 0:
             shown[stem_of[index]] = spellings[index]
     corpus = Corpus(*_without_gaps(starts, stem_of[spelled]), names, shown, languages)
-    return corpus if vocabulary is not None else _without_rare_words(corpus)
+    return corpus if rare_words or vocabulary is not None else _without_rare_words(corpus)
 
 
-def _split(texts: Sequence[str], job: Job) -> tuple[list[str], Ints, Ints]:
+class Vocabulary:
+    """A fixed list of stems, ready to count them in one new text after another."""
+
+    def __init__(self, stems: Sequence[str], languages: Sequence[str]) -> None:
+        self._numbers = {stem: number for number, stem in enumerate(stems)}
+        self._stems = Stems(languages, {})
+
+    def present(self, texts: Sequence[str], job: Job) -> Sparse:
+        """1 where a text (row) has a stem (column)."""
+        spellings, starts, spelled = split_words(texts, job)
+        numbers = [self._numbers.get(self._stems(each) or "", -1) for each in spellings]
+        starts, tokens = _without_gaps(starts, np.array(numbers, np.int32)[spelled])
+        # With wider indices than the other matrix of a product, scipy would convert all of that.
+        parts = np.ones(len(tokens), np.float32), tokens, starts.astype(np.int32)
+        matrix = sparse.csr_array(parts, shape=(len(texts), len(self._numbers)))
+        matrix.sum_duplicates()
+        matrix.data[:] = 1
+        return matrix
+
+
+def split_words(texts: Sequence[str], job: Job) -> tuple[list[str], Ints, Ints]:
+    """The distinct words, where each text starts, and all words as numbers."""
     # No word spans a space, so each distinct run of non-spaces needs breaking only once.
     numbers: dict[str, int] = {}
     broken: dict[str, tuple[int, ...]] = {}

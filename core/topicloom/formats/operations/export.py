@@ -43,6 +43,19 @@ def require_replaceable(store: Store, path: Path) -> None:
         raise TopicloomError(f"Your texts were imported from {path.name}. Choose another name.")
 
 
+def write_picture(store: Store, path: Path, svg: str) -> None:
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise TopicloomError(f"Cannot tell how to draw {path.name}. End it in .png or .svg.")
+    require_replaceable(store, path)
+    content = svg.encode()
+    if path.suffix.lower() == ".png":
+        from resvg_py import svg_to_bytes
+
+        content = svg_to_bytes(svg, zoom=2)
+    with writing.replacing(path) as draft:
+        draft.write_bytes(content)
+
+
 def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
     """The user's columns, then ours, renamed where they clash."""
     columns = list(theirs)

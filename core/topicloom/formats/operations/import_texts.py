@@ -5,35 +5,21 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from topicloom.cells import as_text, to_json
 from topicloom.errors import TopicloomError
 from topicloom.formats import reading, roles
-from topicloom.formats.table import Table
+from topicloom.formats.table import Table, free
 from topicloom.jobs import Job
-from topicloom.records import ImportReport, Preview, Roles
+from topicloom.records import ImportReport, Roles
 from topicloom.store import imports, texts
 from topicloom.store.database import Store
 from topicloom.store.imports import NewText
 from topicloom.wording import counted
 
-_PREVIEW_ROWS = 50
 _MOST_OF_OLD = 0.9
 _MOST_CHARACTERS = 10_000_000
 _NO_IDS = 'or import with no id column (--id ""), and the texts will be numbered'
-
-
-def preview(path: Path, format: str | None, job: Job) -> Preview:
-    table = reading.read(path, format, job)
-    rows = [
-        [as_text(row.get(name)) for name in table.columns] for row in table.rows[:_PREVIEW_ROWS]
-    ]
-    found = Preview(
-        table.columns, rows, len(table.rows), roles.guess(table), table.report.details()
-    )
-    _free(table.rows)
-    return found
 
 
 def import_texts(
@@ -55,7 +41,7 @@ def import_texts(
         table.report.added = len(new)
         report.include(table.report, path.name if len(paths) > 1 else None)
         checked.append((path, table.columns, chosen, new))
-        _free(table.rows)
+        free(table.rows)
     staged = [
         imports.stage(store, path, columns, chosen, new, job)
         for path, columns, chosen, new in checked
@@ -63,16 +49,10 @@ def import_texts(
     ]
     job.check()
     if staged:
-        imports.publish(store, staged, before, "Import texts")
+        imports.publish(store, staged, before, "texts")
     for *_, new in checked:
-        _free(new)
+        free(new)
     return report
-
-
-def _free(items: list[Any]) -> None:
-    """Freeing a long list at once would hold up every other thread."""
-    while items:
-        del items[-2000:]
 
 
 def _candidates(table: Table, chosen: Roles, job: Job) -> list[NewText]:
@@ -129,14 +109,14 @@ class _Known:
             if most_of_new or len(shared) >= _MOST_OF_OLD * len(file):
                 repeated.update(file)
         numbers = map(str, count(len(self._stored) + len(self._admitted) + 1))
-        free = (id for id in numbers if id not in self._stored and id not in self._admitted)
+        unused = (id for id in numbers if id not in self._stored and id not in self._admitted)
         new = []
         for place, row in zip(table.places, rows, strict=True):
             if repeated[row.digest] > 0:
                 repeated[row.digest] -= 1
                 table.report.skip(place, "already in the project")
             else:
-                new.append(NewText(next(free), *row[1:]))
+                new.append(NewText(next(unused), *row[1:]))
         return new
 
     def _identified(self, table: Table, rows: list[NewText]) -> list[NewText]:

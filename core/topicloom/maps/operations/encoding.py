@@ -3,15 +3,13 @@
 import hashlib
 import json
 from functools import partial
-from importlib.util import find_spec
 
 from topicloom.background import preload
-from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.maps.encoders.pretrained import Pretrained
 from topicloom.maps.encoders.sentences import Encoder, Sentences
 from topicloom.maps.settings import TRAINED, MapSettings
-from topicloom.store import maps
+from topicloom.store import caches
 from topicloom.topics.operations import encoding
 from topicloom.topics.operations.shelf import Shelf
 
@@ -35,21 +33,14 @@ def encoder_for(
 
         return Doc2Vec()
     if name == "skip-thought":
-        if not find_spec("torch"):
-            raise TopicloomError(
-                "Skip-thought needs PyTorch, which is missing. Install Topicloom's “torch” extra "
-                "(see docs/development.md), or choose another encoder."
-            )
-        job.progress("Loading the encoder")
-        from topicloom.text.encoders.loading import set_environment
+        from topicloom.text.encoders.loading import preload_with_torch
 
-        set_environment()
-        preload("topicloom.maps.encoders.skip_thought", job.check)
+        preload_with_torch("topicloom.maps.encoders.skip_thought", "Skip-thought", "encoder", job)
         from topicloom.maps.encoders.skip_thought import SkipThought
 
-        resume = partial(maps.load_checkpoint, shelf.store, key)
+        resume = partial(caches.load, shelf.store, caches.CHECKPOINT, key)
         return SkipThought(
-            settings, resume, partial(maps.save_checkpoint, shelf.store, key, last_import)
+            settings, resume, partial(caches.save, shelf.store, caches.CHECKPOINT, key, last_import)
         )
     if last_import:
         return Pretrained(lambda texts: encoding.cached(shelf, name, texts, last_import, job))

@@ -9,13 +9,12 @@ import numpy as np
 
 from topicloom.algebra import blocks
 from topicloom.errors import TopicloomError
-from topicloom.formats import writing
 from topicloom.formats.operations.export import (
     Rows,
     Scores,
-    require_replaceable,
     scored_texts,
     write,
+    write_picture,
 )
 from topicloom.jobs import Job
 from topicloom.maps import picture
@@ -94,17 +93,7 @@ def _sentences(store: Store, atlas: SentenceMap, path: Path, job: Job) -> Export
 
 
 def _picture(store: Store, atlas: SentenceMap, layer: Layer, path: Path) -> Exported:
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise TopicloomError(f"Cannot tell how to draw {path.name}. End it in .png or .svg.")
     if len(layer.marks) != len(atlas.nodes):
         raise TopicloomError("That layer was made for another map. Make the layer again.")
-    require_replaceable(store, path)
-    svg = picture.draw(atlas, layer)
-    content = svg.encode()
-    if path.suffix.lower() == ".png":
-        from resvg_py import svg_to_bytes
-
-        content = svg_to_bytes(svg, zoom=2)
-    with writing.replacing(path) as draft:
-        draft.write_bytes(content)
+    write_picture(store, path, picture.draw(atlas, layer))
     return Exported(len(atlas.nodes), what="the map")

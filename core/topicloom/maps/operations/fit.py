@@ -20,7 +20,7 @@ from topicloom.maps.operations.stored import StoredMap
 from topicloom.maps.settings import TRAINED, MapSettings
 from topicloom.options import SEED
 from topicloom.records import MAP_MODEL
-from topicloom.store import maps, runs
+from topicloom.store import caches, runs
 from topicloom.text.encoders import catalogue
 from topicloom.text.language import languages_of
 from topicloom.topics.fitting import Evidence
@@ -85,7 +85,7 @@ def _train(
     )
     made = saving.save(shelf, record, basis, numbers, sentences, points, state, last, job)
     if name == "skip-thought":
-        maps.drop_checkpoints(shelf.store)
+        caches.drop(shelf.store, caches.CHECKPOINT)
     return made
 
 

@@ -92,7 +92,7 @@ def save(
     made = StoredMap(run_id, replace(record, summary=summary, fit_id=fit_id), arrays)
     inherited = _inherited_names(shelf, last, made.atlas) if last and not updated else {}
     runs.publish(store, run_id, "Make map", lambda db: maps.name_regions(db, fit_id, inherited))
-    shelf.keep("map", run_id, lambda: made, Job())
+    shelf.keep(record.model, run_id, lambda: made, Job())
     return made.named(store)
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from topicloom.arrays import Array
 from topicloom.errors import TopicloomError
-from topicloom.jobs import Job
 from topicloom.maps.atlas import Node, Region, Sentence, SentenceMap
 from topicloom.maps.encoders.sentences import Lexicon, Sentences
 from topicloom.maps.settings import MapSettings
 from topicloom.maps.som import Placed
-from topicloom.store import maps, runs, texts
+from topicloom.records import MAP_MODEL
+from topicloom.store import maps, texts
 from topicloom.store.database import Store
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import StoredFit
@@ -69,14 +69,7 @@ class StoredMap(StoredFit):
 
 
 def current(shelf: Shelf) -> StoredMap | None:
-    while (run_id := runs.current_id(shelf.store, of_map=True)) is not None:
-        try:
-            return shelf.keep(
-                "map", run_id, lambda: StoredMap(run_id, *runs.load(shelf.store, run_id)), Job()
-            )
-        except runs.Replaced:
-            continue
-    return None
+    return shelf.current_of(MAP_MODEL, StoredMap)
 
 
 def required(shelf: Shelf) -> StoredMap:

@@ -13,7 +13,8 @@ class EncoderUnavailable(TopicloomError):
         name, cause, cure = self.args
         return (
             f"The encoder “{name}” is not available: {cause}. {cure}, choose a folder that holds "
-            "an encoder, or do without one: the model “clda” for topics, “doc2vec” for a map."
+            "an encoder, or do without one: the model “clda” for topics, “doc2vec” for a map, "
+            "“words” for dialogues."
         )
 
 

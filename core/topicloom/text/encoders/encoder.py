@@ -25,12 +25,13 @@ class Encoder:
         self._network = network
 
     def encode(
-        self, texts: Sequence[str], job: Job, wanted: Bools | None = None
+        self, texts: Sequence[str], job: Job, wanted: Bools | None = None, alone: bool = False
     ) -> Iterator[tuple[Ints, Floats]]:
         """Yield positions in `texts` and their unit vectors, for each text that is wanted.
 
         A quantised model's output shifts with the batch. So the chunks depend on `texts` alone,
         and a call that wants the chunks which another never yielded gets the very same vectors.
+        With `alone`, each text is a batch of its own, and its vector depends on nothing else.
         """
         job.progress(_STAGE, 0)
         sizes = np.fromiter((len(text) + _OVERHEAD for text in texts), np.int64, len(texts))
@@ -40,7 +41,7 @@ class Encoder:
         total = sum(int(sizes[chunk].sum()) for chunk in chunks)
         waiting = (chunk for chunk in chunks if len(chunk))
         running: deque[tuple[Ints, Future[Floats]]] = deque()
-        work, pool = _Work(self._network), ThreadPoolExecutor(self.workers)
+        work, pool = _Work(self._network, alone), ThreadPoolExecutor(self.workers)
         try:
             while True:
                 for chunk in islice(waiting, 2 * self.workers - len(running)):
@@ -53,6 +54,11 @@ class Encoder:
             work.stopped = True
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def one(self, text: str) -> Floats:
+        """What `encode` gives for it alone, without the cost of starting threads."""
+        vector: Floats = _Work(self._network, alone=True).vectors([text])[0]
+        return vector
+
 
 def _chunks(sizes: Ints, characters: int) -> list[Ints]:
     # Like lengths fill the batches, and with the longest first the workers end together.
@@ -64,10 +70,11 @@ def _chunks(sizes: Ints, characters: int) -> list[Ints]:
 class _Work:
     """What the workers of one call share."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, alone: bool) -> None:
         self.done = 0
         self.stopped = False
         self._network = network
+        self._batch_tokens = 0 if alone else network.batch_tokens
         self._lock = threading.Lock()
 
     def vectors(self, texts: list[str]) -> Floats:
@@ -95,7 +102,7 @@ class _Work:
         for piece in sorted(pieces, key=lambda piece: -piece.tokens):
             if batch:
                 longest = batch[0].tokens
-                full = (len(batch) + 1) * (longest + 2) > self._network.batch_tokens
+                full = (len(batch) + 1) * (longest + 2) > self._batch_tokens
                 if full or (piece.tokens != longest and not self._network.pads):
                     yield batch
                     batch = []

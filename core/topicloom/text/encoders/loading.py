@@ -2,9 +2,11 @@
 
 import os
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-from topicloom.background import start, wait_for
+from topicloom.background import preload, start, wait_for
+from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.text.encoders.catalogue import ENCODERS, EncoderUnavailable
 from topicloom.text.encoders.encoder import Encoder
@@ -25,6 +27,17 @@ _ENVIRONMENT = {
 def set_environment() -> None:
     for variable, value in _ENVIRONMENT.items():
         os.environ.setdefault(variable, value)
+
+
+def preload_with_torch(module: str, title: str, kind: str, job: Job) -> None:
+    if not find_spec("torch"):
+        raise TopicloomError(
+            f"{title} needs PyTorch, which is missing. Install Topicloom's “torch” extra "
+            f"(see docs/development.md), or choose another {kind}."
+        )
+    job.progress(f"Loading the {kind}")
+    set_environment()
+    preload(module, job.check)
 
 
 def load(name: str, job: Job) -> Encoder:

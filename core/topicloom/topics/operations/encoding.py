@@ -26,36 +26,38 @@ class _Vectors:
         self.values[rows], self.missing[rows] = vectors, False
 
 
-def _encoder(shelf: Shelf, name: str, job: Job) -> encoders.Encoder:
+def encoder_named(shelf: Shelf, name: str, job: Job) -> encoders.Encoder:
     return shelf.keep("encoder", name, lambda: encoders.load(name, job), job)
 
 
-def fresh(shelf: Shelf, name: str, texts: Sequence[str], job: Job) -> Floats:
+def fresh(shelf: Shelf, name: str, texts: Sequence[str], job: Job, alone: bool = False) -> Floats:
     found = _Vectors(len(texts))
-    for rows, vectors in _encoder(shelf, name, job).encode(texts, job):
+    for rows, vectors in encoder_named(shelf, name, job).encode(texts, job, alone=alone):
         found.add(rows, vectors)
     return found.values
 
 
-def cached(shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job: Job) -> Floats:
+def cached(
+    shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job: Job, alone: bool = False
+) -> Floats:
     store, preference = shelf.store, f"encoder {_digest(name).hex()}"
-    digests = np.frombuffer(b"".join(map(_digest, texts)), "<i8")
+    digests = np.frombuffer(b"".join(_digest(text, alone) for text in texts), "<i8")
     # A project that holds all its vectors works without the encoder. A folder may have changed.
     key = None if Path(name).is_dir() else preferences.recall(store, preference)
     found = _recalled(shelf, key, digests, job)
     if found.missing.any():
-        encoder = _encoder(shelf, name, job)
+        encoder = encoder_named(shelf, name, job)
         if encoder.key != key:
             found = _recalled(shelf, encoder.key, digests, job)
             preferences.remember(store, preference, encoder.key)
-        for rows, vectors in encoder.encode(texts, job, found.missing.copy()):
+        for rows, vectors in encoder.encode(texts, job, found.missing.copy(), alone):
             embeddings.put(store, encoder.key, last_import, digests[rows], vectors)
             found.add(rows, vectors)
     return found.values
 
 
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=8).digest()
+def _digest(text: str, alone: bool = False) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=8, salt=b"alone" * alone).digest()
 
 
 def _recalled(shelf: Shelf, key: str | None, digests: Ints, job: Job) -> _Vectors:

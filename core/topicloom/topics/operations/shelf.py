@@ -12,6 +12,7 @@ from topicloom.topics.operations import stored
 from topicloom.topics.operations.stored import Stored
 
 T = TypeVar("T")
+Fit = TypeVar("Fit", bound=stored.StoredFit)
 
 
 class Shelf:
@@ -39,16 +40,23 @@ class Shelf:
             lock.release()
 
     def current(self) -> Stored | None:
-        while (run_id := runs.current_id(self.store)) is not None:
+        def get(run_id: int) -> Stored:
             recent = self.recent
-            if recent and recent.id == run_id:
-                return recent
-            try:
+            if not recent or recent.id != run_id:
                 self.recent = recent = stored.Stored(run_id, *runs.load(self.store, run_id))
-                return recent
-            except runs.Replaced:
-                continue
-        return None
+            return recent
+
+        return runs.current(self.store, None, get)
+
+    def current_of(self, model: str, kind: type[Fit]) -> Fit | None:
+        """The map or the tracker. Its slot is the model's name."""
+
+        def get(run_id: int) -> Fit:
+            return self.keep(
+                model, run_id, lambda: kind(run_id, *runs.load(self.store, run_id)), Job()
+            )
+
+        return runs.current(self.store, model, get)
 
     def required(self) -> Stored:
         current = self.current()

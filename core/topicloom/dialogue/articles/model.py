@@ -1,0 +1,150 @@
+"""Evidence for each article builds up over turns, and fades when the subject changes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from topicloom.algebra import Report, blocks
+from topicloom.arrays import Array, Bools, Floats, Ints, largest, normalised
+from topicloom.dialogue.articles.index import Index, Matches
+from topicloom.dialogue.articles.memory import Memory
+from topicloom.dialogue.turns import TOP_ARTICLES, Turns
+from topicloom.jobs import Job
+
+
+class Weights(NamedTuple):
+    cosine: float
+    close: float  # For the part of a cosine above _CLOSE.
+    words: float
+    title: float
+    whole_title: float
+    fame: float
+    reminder: float = 0
+    discussed: float = 0
+    mentioned: float = 0
+
+
+_ALONE = Weights(6, 10, 0.05, 1, 3, 0.5)
+_REMINDED = Weights(5.2, 8.7, 0.065, 1.7, 0.75, 0.84, 35, 1.1, -1.5)
+_CLOSE, _WHOLE = 0.25, 0.99
+_KEEP, _KEEP_BY_BEST, _KEEP_BY_BELIEVED, _KEEP_BY_SURPRISE = 2.2, -0.07, -0.3, -1.95
+_CORRECTION = 6
+_FITS, _FITS_BY_COUNT = 1.6, 0.13  # Among more articles, one matches better by chance.
+_CALIBRATION = np.array([0.29, 0.38, -0.7])
+_RUNNERS_UP = 0.75
+_CELLS = 2_000_000
+
+
+class Followed(NamedTuple):
+    articles: Ints
+    shares: Floats
+    support: Floats  # The best article's evidence in a recent turn, on average.
+    mentions: Ints  # Dialogues, over the articles whose whole title they say.
+
+
+def _evidence(matches: Matches, weights: Weights) -> Floats:
+    cosines, words, titles = matches
+    evidence = weights.cosine * cosines + weights.close * np.maximum(cosines - _CLOSE, 0)
+    titles = titles.copy()
+    titles.data = weights.title * titles.data + weights.whole_title * (titles.data > _WHOLE)
+    result: Floats = evidence + (weights.words * words + titles).toarray().astype(np.float32)
+    return result
+
+
+def _chances(scores: Floats) -> Floats:
+    # The floor keeps clear of denormal numbers, which are slow.
+    return normalised(np.exp(np.maximum(scores - scores.max(), -30)))
+
+
+def _kept(evidence: Floats, belief: Floats, usual: Floats) -> float:
+    """The share of earlier evidence that stays. Little, if a fresh start explains the turn best."""
+    likelihoods = _chances(evidence)
+    surprise = max(0.0, float(np.log(usual @ likelihoods) - np.log(belief @ likelihoods)))
+    said = _KEEP_BY_BEST * evidence.max() + _KEEP_BY_BELIEVED * (belief @ evidence)
+    return float(expit(_KEEP + said + _KEEP_BY_SURPRISE * surprise))
+
+
+class ArticleModel:
+    def __init__(
+        self, index: Index, memory: Memory | None = None, calibration: Floats = _CALIBRATION
+    ) -> None:
+        self._index, self._memory, self._calibration = index, memory, calibration
+        self._weights = _REMINDED if memory else _ALONE
+
+    def _prior(self, dialogue: str) -> Floats:
+        weights, prior = self._weights, self._weights.fame * self._index.fame
+        if self._memory:
+            discussed, mentioned = self._memory.counts(dialogue)
+            prior = prior + weights.discussed * discussed + weights.mentioned * mentioned
+        return prior.astype(np.float32)
+
+    def _rows(
+        self, turns: Turns, vectors: Floats, report: Report, mentions: list[Ints]
+    ) -> Iterator[Floats]:
+        for rows in blocks(len(turns), report, int(np.clip(_CELLS // len(self._index), 32, 256))):
+            own, owners = vectors[rows].astype(np.float32), turns.owners[rows]
+            matches = self._index.matches(turns.texts[rows], own)
+            evidence, said = _evidence(matches, self._weights), (matches.titles > _WHOLE).tocoo()
+            mentions.append(np.stack([owners[said.row], said.col]))
+            if self._memory:
+                found = self._memory.reminders([turns.ids[at] for at in owners], own).tocoo()
+                evidence[found.row, found.col] += self._weights.reminder * found.data
+            yield from evidence
+
+    def trace(
+        self, turns: Turns, vectors: Floats, job: Job, carried: Any = None,
+        corrected: Ints | None = None,
+    ) -> tuple[Followed, Any]:  # fmt: skip
+        """After a turn whose article was corrected, the dialogue goes on from that article."""
+        shape, mentions = (len(turns), min(TOP_ARTICLES, len(self._index))), [np.zeros((2, 0), int)]
+        articles, shares = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
+        support = np.zeros(len(turns), np.float32)
+        report = partial(
+            job.progress, "Comparing dialogues" if self._memory else "Matching articles"
+        )
+        for row, evidence in enumerate(self._rows(turns, vectors, report, mentions)):
+            if carried is None or (row and turns.opens[row]):
+                built, span, prior = evidence, 1.0, self._prior(turns.ids[turns.owners[row]])
+                usual = _chances(prior)
+            else:
+                built, span, prior, usual, belief = carried
+                keep = _kept(evidence, belief, usual)
+                built, span = keep * built + evidence, keep * span + 1
+            scores = built + prior
+            best = largest(scores, shape[1])
+            belief = _chances(scores)
+            articles[row], shares[row] = best, belief[best]
+            support[row] = max(built[best[0]] / span, evidence[best[0]] / 2)
+            if corrected is not None and (chosen := corrected[row]) >= 0:
+                built[chosen] = scores[best[0]] - prior[chosen] + _CORRECTION
+            carried = built, span, prior, usual, belief
+        return Followed(articles, shares, support, np.unique(np.hstack(mentions), axis=1)), carried
+
+    def judged(self, followed: Followed) -> tuple[Ints, Floats, Bools]:
+        """The articles, the chance that each is the right one, and whether the best fits."""
+        best, shares = expit(_signs(followed) @ self._calibration)[:, None], followed.shares
+        # The others share most of what the best one leaves, and never overtake it.
+        rest = np.minimum(_RUNNERS_UP * (1 - best) * normalised(shares[:, 1:] ** 0.4), 0.9 * best)
+        fits = followed.support >= _FITS + _FITS_BY_COUNT * np.log(len(self._index))
+        return followed.articles, np.hstack([best, rest]).astype(np.float32), fits
+
+
+def _signs(followed: Followed) -> Floats:
+    sure = logit(followed.shares[:, 0].astype(float).clip(0.001, 0.999))
+    return np.stack([sure, np.log(followed.support.clip(min=0.5)), np.ones(len(sure))], axis=1)
+
+
+def calibrate(followed: Followed, known: Ints) -> Array:
+    """Move the usual calibration towards what the user's own labels show."""
+    signs = _signs(followed)[known >= 0]
+    sides = np.where(followed.articles[:, 0] == known, 1, -1)[known >= 0]
+
+    def loss(weights: Floats) -> float:
+        misfit = np.logaddexp(0, -sides * (signs @ weights)).sum()
+        return float(misfit + 10 * ((weights - _CALIBRATION) ** 2).sum())
+
+    return np.asarray(minimize(loss, _CALIBRATION).x)

@@ -1,0 +1,1 @@
+"""What joins the trackers to a project."""

@@ -1,0 +1,1 @@
+"""The trackers of Augustin (2020), chapter 6."""
