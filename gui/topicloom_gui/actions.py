@@ -15,11 +15,13 @@ class Spec:
     text: str
     keys: tuple[str, ...] = ()
     divided: bool = False  # A line comes before it in its menu.
+    submenu: str = ""
 
 
-PANELS = ("texts", "topics", "pairs", "map")
+PANELS = ("texts", "topics", "pairs", "map", "dialogues")
+CLASS_KEYS = 9
 SPECS = [
-    Spec("import", "File", "Import texts…", ("Ctrl+I",)),
+    Spec("import", "File", "Import a file…", ("Ctrl+I",)),
     Spec("import_folder", "File", "Import a folder…"),
     Spec("import_pairs", "File", "Import answers…"),
     Spec("open", "File", "Open project…", ("Ctrl+O",), True),
@@ -33,7 +35,7 @@ SPECS = [
     Spec("undo", "Edit", "Undo", ("Ctrl+Z",)),
     Spec("redo", "Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
     Spec("rename", "Edit", "Rename…", ("F2",), True),
-    Spec("search", "Edit", "Search texts", ("Ctrl+F",), True),
+    Spec("search", "Edit", "Search", ("Ctrl+F",), True),
     Spec("stop_words", "Edit", "Stop words…"),
     *(Spec(name, "View", name.title(), (f"Ctrl+{n}",)) for n, name in enumerate(PANELS, 1)),
     Spec("system", "View", "System colours", (), True),
@@ -68,6 +70,32 @@ SPECS = [
     Spec("export_sentences", "Map", "Export sentences…"),
     Spec("export_documents", "Map", "Export documents…"),
     Spec("place", "Map", "Place another file's texts…"),
+    Spec("import_dialogues", "Dialogues", "Import dialogues…"),
+    Spec("import_articles", "Dialogues", "Import articles…"),
+    Spec("train", "Dialogues", "Train the tracker…", ("Ctrl+D",)),
+    Spec("classes", "Dialogues", "Edit classes…", ("E",)),
+    Spec("overview", "Dialogues", "Overview or replay", ("O",)),
+    Spec("play", "Dialogues", "Play or pause", ("P",), True),
+    Spec("previous_turn", "Dialogues", "Previous turn", (",",), submenu="Move"),
+    Spec("next_turn", "Dialogues", "Next turn", (".",), submenu="Move"),
+    Spec("previous_dialogue", "Dialogues", "Previous dialogue", ("Alt+Up",), submenu="Move"),
+    Spec("next_dialogue", "Dialogues", "Next dialogue", ("Alt+Down",), submenu="Move"),
+    Spec("slower", "Dialogues", "Slower", ("-",), submenu="Move"),
+    Spec("faster", "Dialogues", "Faster", ("+", "="), submenu="Move"),
+    Spec("try_turn", "Dialogues", "Type a new turn", ("T",)),
+    Spec("next_to_label", "Dialogues", "Next to label", ("N",), True),
+    *(
+        Spec(f"class_{n}", "Dialogues", f"Class {n}", (str(n),), submenu="Label as")
+        for n in range(1, CLASS_KEYS + 1)
+    ),
+    Spec("label_class", "Dialogues", "Any class, or a new one…", ("C",), submenu="Label as"),
+    Spec("class_0", "Dialogues", "No class", ("0",), submenu="Label as"),
+    Spec("label_article", "Dialogues", "Correct the article…", ("A",)),
+    Spec("export_turns", "Dialogues", "Export turns…", (), True),
+    Spec("export_segments", "Dialogues", "Export segments…"),
+    Spec("export_transitions", "Dialogues", "Export transitions…"),
+    Spec("export_timeline", "Dialogues", "Export this timeline…"),
+    Spec("track", "Dialogues", "Track another file's dialogues…"),
     Spec("shortcuts", "Help", "Keyboard shortcuts", ("F1",)),
 ]
 
@@ -79,13 +107,15 @@ def build(window: QMainWindow) -> Actions:
     for spec in SPECS:
         if spec.menu not in menus:
             menus[spec.menu] = window.menuBar().addMenu(f"&{spec.menu}")
+        if spec.submenu and spec.submenu not in menus:
+            menus[spec.submenu] = menus[spec.menu].addMenu(spec.submenu)
         if spec.divided:
             menus[spec.menu].addSeparator()
         actions[spec.name] = action = QAction(spec.text, window)
         action.setShortcuts([QKeySequence(key) for key in spec.keys])
         # A key held down must not answer a run of pairs unread.
         action.setAutoRepeat(False)
-        menus[spec.menu].addAction(action)
+        menus[spec.submenu or spec.menu].addAction(action)
     return actions
 
 

@@ -1,4 +1,4 @@
-"""The window's commands that concern a whole project: open, import, fit, export."""
+"""The window's commands that concern a whole project: open, import, fit."""
 
 import time
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
+from topicloom.dialogue.settings import WORDS
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.project import Project
-from topicloom.records import MAP_EXPORTS, Exported, ImportReport
+from topicloom.records import ADDED, ImportReport
 from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
@@ -20,8 +21,10 @@ from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
 from topicloom_gui.dialogs.map import MapDialog
 from topicloom_gui.dialogs.stop_words import StopWordsDialog
+from topicloom_gui.dialogs.tracker import TrackerDialog
+from topicloom_gui.exporting import Exports
 from topicloom_gui.workspace import Workspace
-from topicloom_resources import SAMPLE
+from topicloom_resources import SAMPLES
 
 if TYPE_CHECKING:
     from topicloom_gui.window import Window
@@ -48,6 +51,11 @@ class Commands:
             "open": partial(files.ask_for_project, window, self.open_project),
             "sample": self.open_sample,
         }
+        for kind in ("dialogues", "articles"):
+            preview = partial(self.preview_import, kind=kind)
+            found[f"import_{kind}"] = partial(files.ask_for_texts, window, preview)
+        if workspace and workspace.following.tracking:
+            found["train"] = partial(self._ask_tracker, workspace)
         if workspace and workspace.roles:
             found |= {
                 "fit": partial(self._ask_fit, workspace),
@@ -57,19 +65,9 @@ class Commands:
                     files.ask_for_texts, window, partial(self._import_pairs, workspace)
                 ),
             }
-            kinds = ["texts", "pairs", "checks"] + ["topics"] * bool(workspace.run)
-            if workspace.mapping.atlas:
-                kinds += MAP_EXPORTS
-                place = partial(self._predict, workspace, on_map=True)
-                found["place"] = partial(files.ask_for_texts, window, place)
-            for kind in kinds:
-                found[f"export_{kind}"] = partial(self._export, workspace, kind)
         if workspace and workspace.run:
-            found["predict"] = partial(
-                files.ask_for_texts, window, partial(self._predict, workspace)
-            )
             found["release"] = partial(self._release, workspace)
-        return found
+        return found | (Exports(window, workspace).handlers() if workspace else {})
 
     def open_path(self, path: Path) -> None:
         (self.open_project if path.suffix.lower() == files.SUFFIX else self.preview_import)(path)
@@ -89,8 +87,12 @@ class Commands:
             return
 
         def prepare(job: Job) -> bool:
-            workspace.project.import_file(SAMPLE, job=job)
-            return workspace.project.run is None
+            project = workspace.project
+            for kind, path in SAMPLES.items():
+                project.import_file(path, kind=kind, job=job)
+            if project.dialogues.current.settings is None:
+                project.fit("tracker", encoder=WORDS, job=job)
+            return project.run is None
 
         def fit(needed: bool) -> None:
             if needed:
@@ -103,23 +105,26 @@ class Commands:
 
         self._runner.start("Opening the sample", prepare, fit)
 
-    def preview_import(self, path: Path) -> None:
+    def preview_import(self, path: Path, kind: str | None = None) -> None:
         current = self._workspace.project.path if self._workspace else None
         if current and current == _sample_path():
             current = None
-        dialog = ImportDialog(path, self._runner, current, self._window)
+        dialog = ImportDialog(path, self._runner, current, kind, self._window)
         dialog.accepted.connect(lambda: self._import(path, dialog.project_path, dialog.choices))
         dialog.open()
 
     def _import(self, path: Path, project_path: Path, choices: dict[str, Any]) -> None:
-        is_new = not project_path.exists()
+        is_new, kind = not project_path.exists(), choices["kind"]
         workspace = self.open_project(project_path, create=True)
         if workspace is None:
             return
 
         def done(report: ImportReport) -> None:
             offer = None if workspace.run else ("Find topics…", partial(self._ask_fit, workspace))
-            message = " ".join([f"Added {counted(report.added, 'text')}.", *report.details()])
+            if kind != "texts" and self._window.desk:
+                offer = None
+                self._window.desk.go_to("dialogues")
+            message = " ".join([f"Added {counted(report.added, ADDED[kind])}.", *report.details()])
             self._window.banner.tell(message, offer=offer)
 
         def failed(error: Exception) -> None:
@@ -127,7 +132,7 @@ class Commands:
                 self._window.close_project()
                 workspace.project.discard_if_new()
             if isinstance(error, TopicloomError):
-                again = "Change the columns…", partial(self.preview_import, path)
+                again = "Change the columns…", partial(self.preview_import, path, kind)
                 self._window.banner.tell(f"Nothing was imported. {error}", "problem", again)
             else:
                 self._window.report(error)
@@ -191,29 +196,25 @@ class Commands:
         else:
             self._window.report(error)
 
+    def _ask_tracker(self, workspace: Workspace) -> None:
+        if tracking := workspace.following.tracking:
+            dialog = TrackerDialog(workspace, tracking, self._window)
+            dialog.accepted.connect(lambda: self._train(workspace, dialog.settings))
+            dialog.open()
+
+    def _train(self, workspace: Workspace, settings: dict[str, Any]) -> None:
+        self._window.banner.hide()
+        workspace.following.make(settings)
+        if self._window.desk:
+            self._window.desk.go_to("dialogues")
+
+    def explain_failed_tracker(self, error: Exception, settings: dict[str, Any]) -> None:
+        if isinstance(error, EncoderUnavailable) and self._workspace:
+            offer = partial(self._train, self._workspace, settings | {"encoder": WORDS})
+            self._window.banner.tell(str(error), "problem", ("Use words alone", offer))
+        else:
+            self._window.report(error)
+
     def _release(self, workspace: Workspace) -> None:
         if workspace.attempt(workspace.project.release_steering):
             workspace.said.emit("Later fits are free of your merges, splits and moves.")
-
-    def _export(self, workspace: Workspace, kind: str) -> None:
-        project, desk = workspace.project, self._window.desk
-        layer = desk.map.layer if desk and kind == "map" else None
-        name = f"{project.path.stem}-{kind}.{'png' if kind == 'map' else 'csv'}"
-        self._write(
-            project.path.with_name(name),
-            lambda target, job: project.export(kind, target, job, layer),
-        )
-
-    def _predict(self, workspace: Workspace, source: Path, on_map: bool = False) -> None:
-        name = f"{source.stem}-{'on-map' if on_map else 'with-topics'}.csv"
-        score = partial(workspace.project.predict_file, source, on_map=on_map)
-        self._write(source.with_name(name), lambda target, job: score(target, job=job))
-
-    def _write(self, suggested: Path, write: Callable[[Path, Job], Exported]) -> None:
-        def done(target: Path, exported: Exported) -> None:
-            self._window.banner.tell(exported.told(target))
-
-        def start(target: Path) -> None:
-            self._runner.start("Exporting", partial(write, target), partial(done, target))
-
-        files.ask_for_export(self._window, suggested, start)

@@ -12,6 +12,7 @@ from topicloom.records import Text
 from topicloom_gui import theme
 from topicloom_gui.actions import PANELS, Actions
 from topicloom_gui.panels.base import Handlers, Panel
+from topicloom_gui.panels.dialogues.panel import DialoguesPanel
 from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.pairs.panel import PairsPanel
 from topicloom_gui.panels.texts.panel import TextsPanel
@@ -24,12 +25,13 @@ _ICONS = (
     "mdi6.chart-bubble",
     "mdi6.compare-horizontal",
     "mdi6.map-outline",
+    "mdi6.forum-outline",
 )
 
 
 Kind = TypeVar("Kind", bound=Panel)
 _KINDS: tuple[Callable[[Workspace, Actions], Panel], ...] = (
-    TextsPanel, TopicsPanel, PairsPanel, MapPanel,
+    TextsPanel, TopicsPanel, PairsPanel, MapPanel, DialoguesPanel,
 )  # fmt: skip
 
 
@@ -60,6 +62,8 @@ class Desk(QWidget):
         workspace.show_only.connect(self._show_only)
         workspace.show_on_map.connect(self._show_on_map)
         last = workspace.project.recall("panel")
+        if last is None and not workspace.roles and workspace.project.dialogues.any_imported:
+            last = "dialogues"
         with QSignalBlocker(self._side):
             self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
         # In a turn of its own, so that opening a project does not stall the window.
@@ -69,8 +73,12 @@ class Desk(QWidget):
     def is_ready(self) -> bool:
         return bool(self._panels)
 
+    @property
+    def shown(self) -> Panel | None:
+        return self.current if self.is_ready else None
+
     def handlers(self) -> Handlers:
-        return self.current.handlers() if self.is_ready else {}
+        return self.shown.handlers() if self.shown else {}
 
     def _panel(self, kind: Callable[[Workspace, Actions], Kind]) -> Kind:
         """Built on first use: all at once would stall the window."""
@@ -96,6 +104,10 @@ class Desk(QWidget):
     @property
     def map(self) -> MapPanel:
         return self._panel(MapPanel)
+
+    @property
+    def dialogues(self) -> DialoguesPanel:
+        return self._panel(DialoguesPanel)
 
     @property
     def current(self) -> Panel:

@@ -61,6 +61,8 @@ QHeaderView::section {{
     background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line};
     padding: 6px 4px;
 }}
+QHeaderView, QTableCornerButton::section {{ background: {card}; border: none; }}
+QHeaderView::section:vertical {{ border: none; padding: 0 10px 0 0; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ color: {muted}; padding: 7px 14px; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}

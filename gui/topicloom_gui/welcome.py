@@ -40,7 +40,7 @@ class Welcome(QWidget):
         own = card(
             label("Your own texts", "heading"),
             label(
-                "A CSV, TSV, JSON Lines or text file, or a folder. You can also drop it here.",
+                "A table, text file, chat log, transcript or folder. You can also drop it here.",
                 "muted",
                 True,
             ),
@@ -54,7 +54,7 @@ class Welcome(QWidget):
         tour = card(
             label("Try it first", "heading"),
             label(
-                "About 600 model-written comments on a fictional city's buses, trams and bikes.",
+                "Model-written comments and calls on a fictional city's public transport.",
                 "muted",
                 True,
             ),

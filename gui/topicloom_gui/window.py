@@ -100,11 +100,13 @@ class Window(QMainWindow):
         workspace.stepped_back_or_forth.connect(self.banner.hide)
         workspace.fit_failed.connect(self.commands.explain_failed_fit)
         workspace.mapping.failed.connect(self.commands.explain_failed_map)
+        workspace.following.failed.connect(self.commands.explain_failed_tracker)
         for signal in (
             workspace.history_changed,
             workspace.texts_changed,
             workspace.topics_changed,
             workspace.mapping.changed,
+            workspace.following.changed,
         ):
             signal.connect(self.refresh_actions)
         desk.handlers_changed.connect(self.refresh_actions)

@@ -10,6 +10,7 @@ from topicloom.jobs import Job
 from topicloom.project import Project, annotator_name
 from topicloom.records import Roles
 from topicloom.topics.run import Run, Topic
+from topicloom_gui.following import Following
 from topicloom_gui.jobs import Latest, Runner, Task
 from topicloom_gui.mapping import Mapping
 
@@ -42,7 +43,8 @@ class Workspace(QObject):
         self.annotator = annotator_name(project.recall("annotator"))
         self._closed, self._refit_wanted = False, True
         self._loader = Latest(runner, self._show)
-        self.mapping = Mapping(project, runner, self)
+        self.mapping = Mapping(project, project.maps, runner, self)
+        self.following = Following(project, project.dialogues, runner, self)
         project.listen(lambda tables: runner.post(lambda: self._changed(tables)))
         self._load()
 
@@ -73,6 +75,7 @@ class Workspace(QObject):
             return
         self.history_changed.emit()
         self.mapping.notice(tables)
+        self.following.notice(tables)
         if tables & {"answers", "checks"}:
             self.answers_changed.emit()
         if tables & _SHOWN:

@@ -14,8 +14,8 @@ def test_import_fit_and_export_by_keyboard(user, planted_file, tmp_path):
     user.press("Ctrl+I")
     user.type(str(planted_file))
     user.press("Return")
-    roles = {role: box.currentData() for role, box in user.dialog.roles.items()}
-    assert roles == {"text": "text", "id": "id", "tag": None, "date": "date"}
+    roles = user.dialog.choices["columns"]
+    assert roles == {"text": "text", "id": "id", "tag": "", "date": "date"}
     user.press("Return")
     assert user.message == "Added 120 texts."
     assert user.desk.texts.model.rowCount() == 120
@@ -124,8 +124,10 @@ def test_no_label_reads_html_and_the_window_fits_a_small_screen(fitted):
 
 
 def test_every_action_has_its_own_key_and_the_colours_switch(user):
-    keys = [key for spec in actions.SPECS for key in spec.keys]
-    assert len(keys) == len(set(keys))
+    # Each of these two menus' keys only work while its own panel shows.
+    for hidden in ("Pairs", "Dialogues"):
+        keys = [key for spec in actions.SPECS if spec.menu != hidden for key in spec.keys]
+        assert len(keys) == len(set(keys))
     for name, tokens in (("dark", theme.DARK), ("light", theme.LIGHT)):
         user.window.acts[name].trigger()
         assert theme.tokens() is tokens

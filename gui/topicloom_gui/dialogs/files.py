@@ -24,7 +24,10 @@ def _dialog(parent: QWidget, title: str, filters: list[str], take: Take) -> QFil
 
 
 def ask_for_texts(parent: QWidget, take: Take) -> None:
-    filters = ["Tables and text (*.csv *.tsv *.jsonl *.ndjson *.txt)", "All files (*)"]
+    filters = [
+        "Tables and text (*.csv *.tsv *.jsonl *.ndjson *.txt *.json *.vtt *.srt *.xml *.bz2 *.gz)",
+        "All files (*)",
+    ]
     _dialog(parent, "Choose a file", filters, take).open()
 
 

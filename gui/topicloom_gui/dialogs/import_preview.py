@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from topicloom.project import Project
-from topicloom.records import FORMATS, Preview
+from topicloom.records import ADDED, FORMATS, ROLES, Preview
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
@@ -27,8 +28,14 @@ from topicloom_gui.widgets.basic import (
     table,
 )
 
-_ROLES = {"text": "Text", "id": "Id", "tag": "Tags", "date": "Date"}
-_WITHOUT = {"text": "Choose…", "id": "None: number them", "tag": "None", "date": "None"}
+_TITLES = {"tag": "Tags"}
+_WITHOUT = {
+    "text": "Choose…",
+    "title": "Choose…",
+    "id": "None: number them",
+    "dialogue": "All one",
+    "turn": "In order",
+}
 
 
 def _free_path(source: Path) -> Path:
@@ -40,9 +47,15 @@ def _free_path(source: Path) -> Path:
     return next(folder / name for name in names if not (folder / name).exists())
 
 
+def _titled(box: QComboBox) -> QWidget:
+    return framed(stack(label(box.accessibleName(), "heading"), box, gap=4))
+
+
 class ImportDialog(Dialog):
-    def __init__(self, path: Path, runner: Runner, current: Path | None, parent: QWidget) -> None:
-        """`current` is the open project, if the texts may be added to it."""
+    def __init__(
+        self, path: Path, runner: Runner, current: Path | None, kind: str | None, parent: QWidget
+    ) -> None:
+        """`current` is the open project, if the texts may be added to it. `kind` may be guessed."""
         super().__init__(f"Import {path.name}", "Import", parent)
         self._path, self._query = path, Latest(runner, self._show, self._refuse)
         self.summary, self._where = label(wrap=True), label(role="muted", wrap=True)
@@ -50,32 +63,47 @@ class ImportDialog(Dialog):
         refill(self.format, [("What it looks like", None), *((v, k) for k, v in FORMATS.items())])
         self.format.setEnabled(not path.is_dir())
         self.format.currentIndexChanged.connect(self._read)
-        self.roles = {role: combo(title) for role, title in _ROLES.items()}
+        self.kind, self._wanted = combo("The file holds"), kind
+        refill(self.kind, [(each.title(), each) for each in ROLES])
+        self.kind.setCurrentIndex(self.kind.findData(kind or "texts"))
+        self.kind.currentIndexChanged.connect(self._change_kind)
+        order = dict.fromkeys(["title", *ROLES["dialogues"], *ROLES["texts"]])
+        self.roles = {role: combo(_TITLES.get(role, role.title()), 6) for role in order}
         self._rows, self._table = QStandardItemModel(self), table("First rows")
         self._table.setModel(self._rows)
         for box in self.roles.values():
             box.currentIndexChanged.connect(self._mark_roles)
-        pickers = [
-            stack(label(_ROLES[role], "heading"), box, gap=4) for role, box in self.roles.items()
-        ]
+        self._pickers = {role: _titled(box) for role, box in self.roles.items()}
         change = button("Change…", self._ask_where, "link")
         self.start_new = button("Start a new project instead", self._start_new, "link")
         place = framed(line := row(self._where, self.start_new, change))
         line.setStretch(0, 1)
         self.fill(
-            row(*pickers, stack(label("Read as", "heading"), self.format, gap=4)),
+            row(_titled(self.kind), _titled(self.format), None),
+            row(*self._pickers.values()),
             self._table,
             self.summary,
             place,
         )
         self._keep_in(current or _free_path(path))
-        self.resize(940, 540)
+        self.resize(940, 600)
+        self._show_pickers()
         self._read()
 
     @property
     def choices(self) -> dict[str, Any]:
-        roles = {role: box.currentData() or "" for role, box in self.roles.items()}
-        return roles | {"format": self.format.currentData()}
+        kind = self.kind.currentData()
+        columns = {role: self.roles[role].currentData() or "" for role in ROLES[kind]}
+        return {"kind": kind, "columns": columns, "format": self.format.currentData()}
+
+    def _change_kind(self) -> None:
+        self._wanted = self.kind.currentData()
+        self._show_pickers()
+        self._read()
+
+    def _show_pickers(self) -> None:
+        for role, picker in self._pickers.items():
+            picker.setVisible(role in ROLES[self.kind.currentData()])
 
     def _ask_where(self) -> None:
         files.ask_for_new_project(self, self.project_path, self._keep_in)
@@ -86,14 +114,14 @@ class ImportDialog(Dialog):
     def _keep_in(self, path: Path) -> None:
         self.project_path = path
         self.start_new.setVisible(path.exists())
-        verb = "The texts will be added to" if path.exists() else "The project will be kept in"
+        verb = "This will be added to" if path.exists() else "The project will be kept in"
         self._where.setText(f"{verb} {path}")
 
     def _read(self) -> None:
-        path, format = self._path, self.format.currentData()
+        path, format, kind = self._path, self.format.currentData(), self._wanted
         self.ok.setEnabled(False)
         self.summary.setText("Reading…")
-        self._query.ask(lambda job: Project.preview(path, format, job))
+        self._query.ask(lambda job: Project.preview(path, format, job, kind))
 
     def _refuse(self, error: Exception) -> None:
         if self.is_open:
@@ -109,12 +137,21 @@ class ImportDialog(Dialog):
         self._rows.setHorizontalHeaderLabels([one_line(name, 60) for name in preview.columns])
         for cells in preview.rows:
             self._rows.appendRow([QStandardItem(one_line(cell)) for cell in cells[:200]])
-        for role, box in self.roles.items():
-            guess = getattr(preview.roles, role)
-            refill(box, [(_WITHOUT[role], None), *((name, name) for name in preview.columns)])
+        with QSignalBlocker(self.kind):
+            self.kind.setCurrentIndex(self.kind.findData(preview.kind))
+        self._show_pickers()
+        for role, guess in preview.roles.items():
+            box = self.roles[role]
+            refill(
+                box,
+                [(_WITHOUT.get(role, "None"), None), *((name, name) for name in preview.columns)],
+            )
             box.setCurrentIndex(preview.columns.index(guess) + 1 if guess else 0)
-        found = f"{counted(preview.total, 'row')}. Every column is kept as it is."
-        if preview.roles.text is None:
+        found = (
+            f"{counted(preview.total, 'row' if preview.kind == 'texts' else ADDED[preview.kind])}."
+        )
+        found += " Every column is kept as it is." * (preview.kind != "articles")
+        if preview.roles["text"] is None:
             found = "No column seems to hold text. Choose one above, or another file."
         self.summary.setText(" ".join([found, *preview.notes]))
         self._mark_roles()

@@ -1,6 +1,7 @@
 """A form whose fields come from a model's settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +80,7 @@ class EncoderField(QWidget):
 class _Choice(QComboBox):
     def __init__(self, choices: tuple[str, ...]) -> None:
         super().__init__()
-        refill(self, [(choice.capitalize(), choice) for choice in choices])
+        refill(self, [(choice[0].upper() + choice[1:], choice) for choice in choices])
 
     def value(self) -> str:
         return str(self.currentData())
@@ -88,8 +89,21 @@ class _Choice(QComboBox):
         self.setCurrentIndex(self.findData(choice))
 
 
+class _FileField(QWidget):
+    def __init__(self, option: Option) -> None:
+        super().__init__()
+        line = QLineEdit(placeholderText="Left empty, they are trained")
+        line.setToolTip(option.help)
+        line.setAccessibleName(option.label)
+        self.value, self.setValue = line.text, line.setText
+        browse = partial(files.ask_for_texts, self, lambda path: line.setText(str(path)))
+        self.setLayout(row(line, button("File…", browse)))
+
+
 def _field(option: Option) -> Any:
     field: Any
+    if option.kind is str and not option.choices:
+        return _FileField(option)
     if option.choices:
         field = _Choice(option.choices)
     else:
@@ -128,7 +142,13 @@ class SettingsDialog(Dialog):
                 self.form.addRow(option.label, self.fields[name])
         encoder.setFixedWidth(420)
 
-    def start_from(self, earlier: Mapping[str, Any], workspace: Workspace) -> None:
+    def start_from(
+        self,
+        earlier: Mapping[str, Any],
+        workspace: Workspace,
+        characters: Callable[[], int] | None = None,
+    ) -> None:
+        """`characters` counts what will be encoded, if that is not the project's texts."""
         for name, option in self._options.items():
             value = earlier.get(name, option.default)
             self.fields[name].setValue(int(option.least) - 1 if value is None else value)
@@ -136,9 +156,11 @@ class SettingsDialog(Dialog):
         if layout := self.layout():
             layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.show_fields()
-        self.fields["topics"].setFocus()
+        (self.fields["topics"] if "topics" in self.names() else self.ok).setFocus()
         self.fields["topics"].selectAll()
-        workspace.runner.start(None, lambda _: workspace.project.characters(), self._estimate)
+        workspace.runner.start(
+            None, lambda _: (characters or workspace.project.characters)(), self._estimate
+        )
 
     def _estimate(self, characters: int) -> None:
         if self.is_open:
@@ -151,7 +173,7 @@ class SettingsDialog(Dialog):
     @property
     def settings(self) -> dict[str, Any]:
         values = {name: self.fields[name].value() for name in [*self.names(), "seed"]}
-        is_open = values["topics"] < self._options["topics"].least
+        is_open = self.fields["topics"].value() < self._options["topics"].least
         return values | ({"topics": None} if is_open else {})
 
     def show_fields(self) -> None:

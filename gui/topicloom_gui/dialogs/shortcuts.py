@@ -3,11 +3,11 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from topicloom_gui.actions import SPECS
+from topicloom_gui.actions import CLASS_KEYS, SPECS
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.widgets.basic import label, row
 
-_COLUMNS = (("File", "Edit", "Help"), ("View", "Topics"), ("Pairs",), ("Map",))
+_COLUMNS = (("File", "Edit", "Help"), ("View", "Topics"), ("Pairs", "Map"), ("Dialogues",))
 
 
 class ShortcutSheet(Dialog):
@@ -18,7 +18,11 @@ class ShortcutSheet(Dialog):
             for menu in menus:
                 form.addRow(label(menu, "heading"))
                 for spec in SPECS:
-                    if spec.menu == menu and spec.keys:
+                    if spec.name == "class_1" and spec.menu == menu:
+                        form.addRow(
+                            label(f"1–{CLASS_KEYS}", "muted"), label("Label with that class")
+                        )
+                    elif spec.menu == menu and spec.keys and not spec.text.startswith("Class "):
                         key = QKeySequence(spec.keys[0]).toString(
                             QKeySequence.SequenceFormat.NativeText
                         )

@@ -4,9 +4,10 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QAbstractItemView,
     QBoxLayout,
     QComboBox,
@@ -120,8 +121,8 @@ def refill(widget: QComboBox, choices: list[tuple[str, object]]) -> None:
     widget.blockSignals(False)
 
 
-def table(name: str) -> QTableView:
-    view = QTableView()
+def table(name: str, view: QTableView | None = None) -> QTableView:
+    view = view or QTableView()
     view.setAccessibleName(name)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -133,6 +134,22 @@ def table(name: str) -> QTableView:
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 12)
     view.horizontalHeader().setHighlightSections(False)
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    return view
+
+
+def column(
+    name: str,
+    model: QAbstractItemModel,
+    delegate: QAbstractItemDelegate,
+    view: QTableView | None = None,
+) -> QTableView:
+    """A table of one column, because a list view visits every row when it is filled."""
+    view = table(name, view)
+    view.setModel(model)
+    view.setItemDelegate(delegate)
+    view.setSelectionMode(view.SelectionMode.SingleSelection)
+    view.horizontalHeader().hide()
+    view.horizontalHeader().setStretchLastSection(True)
     return view
 
 

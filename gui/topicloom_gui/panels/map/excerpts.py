@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from topicloom.arrays import Ints
 from topicloom.maps.atlas import Sentence
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
-from topicloom_gui.widgets.basic import Index, one_line, table
+from topicloom_gui.widgets.basic import Index, column, one_line
 from topicloom_gui.widgets.pages import Pages
 
 _PAGE, _MOST_PAGES = 20, 5
@@ -22,8 +22,8 @@ _DISPLAY, _CAPTION = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.UserRole
 
 
 class _Model(QAbstractListModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.rows: Ints = np.zeros(0, np.intp)
         self.fetch: Callable[[Ints], list[Sentence]] = lambda _: []
         self.caption: Callable[[int, Sentence], str] | None = None
@@ -62,17 +62,11 @@ class _Lines(QStyledItemDelegate):
 
 
 class Excerpts:
-    """A table of one column, because a list view visits every row when it is filled."""
-
     def __init__(self, name: str) -> None:
-        self.view = view = table(name)
-        self._model = _Model(view)
-        view.setModel(self._model)
-        view.setItemDelegate(_Lines(view))
+        self._model = _Model()
+        self.view = view = column(name, self._model, _Lines(self._model))
+        self._model.setParent(view)
         view.setProperty("role", "bare")
-        view.setSelectionMode(view.SelectionMode.SingleSelection)
-        view.horizontalHeader().hide()
-        view.horizontalHeader().setStretchLastSection(True)
         view.verticalHeader().setDefaultSectionSize(_LINES * view.fontMetrics().lineSpacing() + 10)
 
     @property

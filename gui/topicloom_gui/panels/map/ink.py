@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from topicloom.arrays import Ints
 from topicloom.colours import ink_on
+from topicloom.drawing import Font
 from topicloom.maps.layers import Layer
-from topicloom.maps.lettering import Font, Label, Sheet
+from topicloom.maps.lettering import Label, Sheet
 from topicloom_gui import theme
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value
