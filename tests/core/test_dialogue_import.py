@@ -21,7 +21,7 @@ FILES = {
     "a.vtt": "WEBVTT\n\nNOTE none\n\n00:01.000 --> 00:02.000\n<v Ana>Hello <i>there</i>\n\nid\n"
     "00:05.000 --> 00:06.000 align:start\n<v Ben>Hi: how\nare you?</v>\n<v Ana>Fine &amp; you?\n",
     "a.srt": "".join(
-        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{who}: {text}\n\n"
+        f"{n}\r00:00:0{n},000 --> 00:00:0{n},900\r{who}: {text}\r\r"
         for n, (who, text) in enumerate(SAID, 1)
     ),
 }

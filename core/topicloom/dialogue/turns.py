@@ -44,10 +44,11 @@ class Turns:
     @cached_property
     def voices(self) -> Floats:
         """Names differ between dialogues, so: the opener? The same again? The first turn?"""
-        names = np.array(self.speakers, object)
-        opener, last = self.spoken or (names[self.starts[self.owners]], None)
+        spoken = [name.casefold() for name in [*(self.spoken or ("", "")), *self.speakers]]
+        names, before = np.array(spoken[2:], object), np.array(spoken[1:-1], object)
+        opener = spoken[0] if self.spoken else names[self.starts[self.owners]]
         first = self.opens & (self.spoken is None)
-        again = (names == np.array([last, *self.speakers[:-1]], object)) & ~first
+        again = (names == before) & ~first
         return np.stack([names == opener, again, first], axis=1).astype(np.float32)
 
     def only(self, kept: Bools) -> "Turns":

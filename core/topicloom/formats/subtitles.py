@@ -11,7 +11,7 @@ from topicloom.formats.transcripts import split_speaker
 from topicloom.jobs import Job
 
 _CLOCK = r"(?:\d+:)?\d\d?:\d\d(?:[.,]\d{1,3})?"
-TIMING = re.compile(rf"^[ \t]*({_CLOCK})[ \t]*-->[ \t]*({_CLOCK})", re.MULTILINE)
+TIMING = re.compile(rf"(?:^|\r)[ \t]*({_CLOCK})[ \t]*-->[ \t]*({_CLOCK})", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>]*)>")
 _MARKUP = re.compile(
     rf"</?(?:[biuvc]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<{_CLOCK}>|\{{\\[^{{}}]*\}}", re.IGNORECASE

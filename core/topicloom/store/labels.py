@@ -80,6 +80,9 @@ def spell(db: Database, import_id: int, meanings: Mapping[str, int]) -> None:
         "INSERT INTO class_spellings VALUES (NULL, ?, ?, ?)",
         [(import_id, spelling, class_id) for spelling, class_id in meanings.items()],
     )
+    db.execute(
+        "UPDATE classes SET suggested = 0 WHERE id IN (SELECT class_id FROM class_spellings)"
+    )
 
 
 def set_classes(db: Database, by_turn: Iterable[tuple[int, int | None]]) -> None:

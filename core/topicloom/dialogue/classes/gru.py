@@ -1,4 +1,4 @@
-"""A gated recurrent network (Cho et al. 2014) in numpy, so that the default needs no torch."""
+"""A gated recurrent network (GRU) in numpy, so that the default needs no torch."""
 
 from dataclasses import dataclass
 from math import prod
