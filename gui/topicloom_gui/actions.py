@@ -80,6 +80,7 @@ SPECS = [
     Spec("next_turn", "Dialogues", "Next turn", (".",), submenu="Move"),
     Spec("previous_dialogue", "Dialogues", "Previous dialogue", ("Alt+Up",), submenu="Move"),
     Spec("next_dialogue", "Dialogues", "Next dialogue", ("Alt+Down",), submenu="Move"),
+    Spec("find_next", "Dialogues", "Next match", ("F3",), submenu="Move"),
     Spec("slower", "Dialogues", "Slower", ("-",), submenu="Move"),
     Spec("faster", "Dialogues", "Faster", ("+", "="), submenu="Move"),
     Spec("try_turn", "Dialogues", "Type a new turn", ("T",)),

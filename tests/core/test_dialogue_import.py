@@ -76,10 +76,26 @@ def test_missing_numbers_empty_turns_and_class_spellings(empty, tmp_path):
     content = "dialogue,turn,text,class\na,10,last,Food\na,9,first,food\na,,  ,\nb,1,alone, FOOD\n"
     report = add(empty, tmp_path / "t.csv", content)
     assert said(empty, "a") == ["first", "  ", "last"]
-    assert "1 empty turn" in report.notes[0]
+    assert "1 empty turn" in report.notes[-1]
     tracking = empty.fit("tracker", encoder="words")
     assert tracking.classes == ["food"]
     assert [t.prediction.predicted_class for t in tracking.dialogue("a")] == ["food"] * 3
+
+
+def test_names_as_meeting_tools_write_them(empty, tmp_path):
+    names = ["Smith, John | Acme", "Maria de la Cruz Garcia Lopez", "Anna Smith", "Bo"]
+    content = (
+        f"{names[0]}: Two things.\nFirst: the bill.\nWell, you know: rent.\n{names[1]}: Hola\n"
+    )
+    add(empty, tmp_path / "t.txt", content + "Anna Smith  0:03\nHello\n[Bo] 10:01:02\nBye\n")
+    assert [turn.speaker for turn in empty.dialogues.current.dialogue("t")] == names
+    assert said(empty, "t")[2:] == ["Hello", "Bye"]
+
+
+def test_newest_first_is_reversed_but_midnight_is_not(empty, tmp_path):
+    add(empty, tmp_path / "a.csv", "time,text\n10:05,third\n10:03,second\n10:00,first\n")
+    add(empty, tmp_path / "b.csv", "time,text\n23:59,late\n00:01,later\n")
+    assert said(empty, "a") + said(empty, "b") == ["first", "second", "third", "late", "later"]
 
 
 def test_turn_numbers_that_start_again_are_explained(empty, tmp_path):

@@ -51,7 +51,7 @@ def test_number_keys_label_a_turn_or_a_range_and_the_tracker_follows(user, panel
     classes = panel.replay.tracking.classes
     user.press("Ctrl+F")
     user.type("d14")
-    user.press("Return", "Return", "2", "Shift+Down", "Shift+Down", "3")
+    user.press("Return", "2", "Shift+Down", "Shift+Down", "3")
     assert labels(user, "d14")[:5] == [classes[1], *[classes[2]] * 3, None]
     assert panel.replay.chat.position == 4
     assert not user.project.dialogues.needs_update
@@ -86,6 +86,13 @@ def test_next_to_label_and_the_filter(user, panel):
     shown = panel.listing.view.model().ids
     assert 0 < len(shown) < 16
     assert all(tracking.classes[0] in tracking.course(id) for id in shown)
+
+
+def test_search_goes_from_match_to_match(user, panel):
+    user.press("Ctrl+F")
+    user.type("yes,")
+    user.press("Return", "F3")
+    assert panel.replay.chat.position == 5
 
 
 def test_a_typed_turn_is_predicted_and_never_saved(user, panel):

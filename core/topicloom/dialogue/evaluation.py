@@ -63,6 +63,7 @@ class Evaluation:
     classes: list[str]
     dialogues: int  # Held out.
     turns: int
+    note: str = ""
 
     @property
     def _parts(self) -> list[str]:
@@ -70,9 +71,12 @@ class Evaluation:
 
     @property
     def summary(self) -> str:
+        last = self.results[-1]
         held = f"{counted(self.dialogues, 'held-out dialogue')} ({counted(self.turns, 'turn')})"
         teacher = " TF-IDF is agreement with the thesis's teacher." * ("teacher" in self._parts)
-        return f"Percent, on {held}. P and R are macro precision and recall.{teacher}"
+        confusion = f" The confusion matrix is that of {last.model}." * bool(last.classes)
+        measures = f"Percent, on {held}. P and R are macro precision and recall."
+        return measures + teacher + confusion + self.note
 
     def table(self) -> tuple[list[str], list[list[Any]]]:
         """The thesis's table 6.6, then the same against people's articles, without empty parts."""

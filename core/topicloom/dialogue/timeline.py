@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple, TypeVar
 from xml.etree.ElementTree import tostring
 
@@ -15,9 +15,10 @@ from topicloom.drawing import INK, MUTED, PAPER, add, any_font, canvas
 
 T = TypeVar("T")
 
-LEFT, RIGHT = 78, 8
+LEFT, RIGHT = 86, 8
 _TOP, _LANE, _GAP, _AXIS = 12, 18, 4, 16
 _VOICE, _MOST_VOICES = 13, 3
+_WIDTH, _ROW, _MOST_ROWS = 1100, 100, 20
 _FONT = any_font(11)
 
 
@@ -36,17 +37,21 @@ def runs_of(values: Sequence[T]) -> Iterator[tuple[T, int, int]]:
         start = end
 
 
-@dataclass
 class _Lanes:
     turns: Sequence[Turn]
-    classes: Sequence[str]
-    width: int
-    slots: int
-    shades: Shades
+    _step: float
 
-    def __post_init__(self) -> None:
-        self.svg, self.y = canvas(self.width, 0), float(_TOP)
-        self._step = (self.width - LEFT - RIGHT) / self.slots
+    def __init__(self, classes: Sequence[str], width: int, shades: Shades) -> None:
+        self.classes, self.width, self.shades = classes, width, shades
+        self.svg, self.y = canvas(width, 0), float(_TOP)
+
+    def _shift(self, x: float, y: float) -> None:
+        add(self.svg, "path", d=f"M{x - 4:.1f} {y - 3.5}h8l-4 7z", fill=self.shades.ink)
+
+    def _cross(self, x: float, y: float) -> None:
+        add(self.svg, "circle", cx=x, cy=y, r=4.5, fill=self.shades.paper)
+        cross = f"M{x - 2.2:.1f} {y - 2.2:.1f}l4.4 4.4m0 -4.4l-4.4 4.4"
+        add(self.svg, "path", d=cross, stroke=self.shades.ink, stroke_width=1.5)
 
     def _x(self, at: float) -> float:
         return LEFT + at * self._step
@@ -95,8 +100,7 @@ class _Lanes:
             add(self.svg, "polygon", points=outline, fill=topic_colour(at + 1), opacity="0.85")
         for _, start, _ in runs_of([turn.prediction.predicted_class for turn in self.turns]):
             if start:
-                mark = f"M{self._x(start) - 4:.1f} {top - 8}h8l-4 7z"
-                add(self.svg, "path", d=mark, fill=self.shades.ink)
+                self._shift(self._x(start), top - 4.5)
 
     def class_spans(self, title: str, names: Sequence[str | None]) -> float:
         top = self._lane(title, _LANE)
@@ -119,10 +123,7 @@ class _Lanes:
     ) -> None:
         for at, (label, prediction) in enumerate(zip(known, said, strict=True)):
             if label and prediction and label != prediction:
-                x, y = self._x(at + 0.5), top - _GAP / 2
-                add(self.svg, "circle", cx=x, cy=y, r=5.5, fill=self.shades.paper)
-                cross = f"M{x - 2.5:.1f} {y - 2.5}l5 5m0 -5l-5 5"
-                add(self.svg, "path", d=cross, stroke=self.shades.ink, stroke_width=1.6)
+                self._cross(self._x(at + 0.5), top - _GAP / 2)
 
     def speakers(self, voices: Sequence[str]) -> None:
         lanes = [t.speaker if t.speaker in voices else voices[-1] for t in self.turns]
@@ -146,48 +147,80 @@ class _Lanes:
 
     def legend(self) -> None:
         x, self.y = float(LEFT), self.y + 8
-        marks = ["▼ the topic shifts", "× differs from the label"]
-        for at, name in enumerate([*self.classes, *marks], 1):
-            is_class = at <= len(self.classes)
-            text = _FONT.shortened(f"{at} {name}" if is_class else name, 220)
+        for at, name in enumerate([*self.classes, "the topic shifts", "differs from the label"], 1):
+            mark = at - len(self.classes)
+            text = _FONT.shortened(name if mark > 0 else f"{at} {name}", 220)
             if x + (width := _FONT.width(text) + 16) > self.width - RIGHT:
                 x, self.y = LEFT, self.y + _LANE + _GAP
-            fill = topic_colour(at) if is_class else self.shades.paper
-            add(self.svg, "rect", x=x, y=self.y, width=width, height=_LANE, rx=3, fill=fill)
-            self._text(text, x + width / 2, self.y + _LANE / 2, ink_on(*channels(fill)), "middle")
+            middle = self.y + _LANE / 2
+            if mark > 0:
+                (self._shift if mark == 1 else self._cross)(x + 10, middle)
+                self._text(text, x + 20, middle, self.shades.ink)
+            else:
+                fill = topic_colour(at)
+                add(self.svg, "rect", x=x, y=self.y, width=width, height=_LANE, rx=3, fill=fill)
+                self._text(text, x + width / 2, middle, ink_on(*channels(fill)), "middle")
             x += width + 6
         self.y += _LANE + 10
 
+    def page(self, dialogue: Sequence[Turn], part: range, compact: bool) -> None:
+        """The whole dialogue decides which lanes there are, so that paging never moves them."""
+        self.turns = turns = dialogue[part.start : part.stop]
+        self._step = (self.width - LEFT - RIGHT) / len(part)
+        said = [turn.prediction.predicted_class for turn in turns]
+        if any(turn.prediction.classes for turn in dialogue):
+            self.chances(48 if compact else 120)
+            self.class_spans("Predicted", said)
+        if self.classes and (compact or any(turn.known_class for turn in dialogue)):
+            known = [turn.known_class for turn in turns]
+            self.disagreements(self.class_spans("Your label", known), known, said)
+        said = [turn.prediction.predicted_article for turn in turns]
+        if any(turn.prediction.articles for turn in dialogue):
+            fits = (turn.prediction.article_fits for turn in turns)
+            self.article_spans(
+                "Article", [a if ok else None for a, ok in zip(said, fits, strict=True)]
+            )
+        if any(turn.known_article for turn in dialogue):
+            known = [turn.known_article for turn in turns]
+            self.disagreements(self.article_spans("Your article", known), known, said)
+        voices = [name for name, _ in Counter(turn.speaker for turn in dialogue).most_common()]
+        most = _MOST_VOICES if compact else 4 * _MOST_VOICES
+        if voices != [""]:
+            self.speakers(voices if len(voices) <= most else [*voices[: most - 1], "Others"])
+        self.axis()
 
-def draw(
-    dialogue: Sequence[Turn], classes: Sequence[str], width: int, shades: Shades | None = None,
-    part: range | None = None,
-) -> tuple[str, int]:  # fmt: skip
-    """The drawing and its height. With a `part`, it is a compact one of those turns alone."""
-    turns, shades = dialogue[part.start : part.stop] if part else dialogue, shades or Shades()
-    lanes = _Lanes(turns, classes, width, len(part or turns), shades)
-    said = [turn.prediction.predicted_class for turn in turns]
-    # The whole dialogue decides which lanes there are, so that paging never moves them.
-    if any(turn.prediction.classes for turn in dialogue):
-        lanes.chances(48 if part else 150)
-        lanes.class_spans("Predicted", said)
-    if classes and (part or any(turn.known_class for turn in dialogue)):
-        known = [turn.known_class for turn in turns]
-        lanes.disagreements(lanes.class_spans("Labelled", known), known, said)
-    said = [turn.prediction.predicted_article for turn in turns]
-    if any(turn.prediction.articles for turn in dialogue):
-        fitting = [t.prediction.article_fits and t.prediction.predicted_article for t in turns]
-        lanes.article_spans("Article", [each or None for each in fitting])
-    if any(turn.known_article for turn in dialogue):
-        known = [turn.known_article for turn in turns]
-        lanes.disagreements(lanes.article_spans("Labelled", known), known, said)
-    voices = [name for name, _ in Counter(turn.speaker for turn in dialogue).most_common()]
-    most = _MOST_VOICES if part else 4 * _MOST_VOICES
-    if voices != [""]:
-        lanes.speakers(voices if len(voices) <= most else [*voices[: most - 1], "Others"])
-    lanes.axis()
-    if not part and classes:
+    def finished(self) -> tuple[str, int]:
+        svg = canvas(self.width, height := round(self.y), self.shades.paper)
+        svg.extend(self.svg[1:])
+        return tostring(svg, encoding="unicode"), height
+
+
+def draw_page(
+    dialogue: Sequence[Turn], classes: Sequence[str], part: range, width: int, shades: Shades
+) -> tuple[str, int]:
+    """A compact drawing of some of the turns, and its height."""
+    lanes = _Lanes(classes, width, shades)
+    lanes.page(dialogue, part, compact=True)
+    return lanes.finished()
+
+
+def draw(title: str, dialogue: Sequence[Turn], classes: Sequence[str]) -> str:
+    """A long dialogue wraps into rows."""
+    lanes = _Lanes(classes, _WIDTH, Shades())
+    add(
+        lanes.svg,
+        "text",
+        any_font(16).shortened(title, _WIDTH - LEFT),
+        x=LEFT,
+        y=26,
+        font_size=16,
+        fill=INK,
+    )
+    lanes.y += 16
+    size = ceil(len(dialogue) / min(ceil(len(dialogue) / _ROW), _MOST_ROWS))
+    for start in range(0, len(dialogue), size):
+        lanes.y += 22
+        lanes.page(dialogue, range(start, start + size), compact=False)
+    if classes:
         lanes.legend()
-    svg = canvas(width, height := round(lanes.y), shades.paper)
-    svg.extend(lanes.svg[1:])
-    return tostring(svg, encoding="unicode"), height
+    return lanes.finished()[0]

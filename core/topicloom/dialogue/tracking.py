@@ -130,6 +130,9 @@ class Tracking:
     def ids(self) -> list[str]:
         return self.transcript.turns.ids
 
+    def __repr__(self) -> str:
+        return f"<Tracking: {self.summary}>"
+
     @property
     def summary(self) -> str:
         sizes = len(self.ids), len(self.known_classes), len(self.titles)

@@ -17,7 +17,8 @@ _TURNS = ("messages", "turns", "log", "conversations", "conversation")
 _IDS = ("dialogue_id", "conversation_id", "dialogue", "id")
 _TEXTS = ("content", "text", "utterance", "value", "message")
 _SPEAKERS = ("role", "speaker", "from", "author", "sender")
-_TIMES = ("time", "timestamp", "created_at")
+_TIMES = ("time", "timestamp", "created_at", "ts")
+_OURS = ("dialogue", "speaker", "text", "time", "class", "article")
 MARK = re.compile(rf'"(?:{"|".join(_TURNS)})"\s*:\s*\[\s*\{{|"role"\s*:')
 
 
@@ -25,7 +26,7 @@ def read(path: Path, content: str, job: Job) -> Table:
     source = _objects(path, content, job)
     if not any(map(_turns_of, source.rows)):
         return source
-    table = Table(path, ["dialogue", "speaker", "text", "time", "class", "article"])
+    table = Table(path, list(_OURS))
     table.report, taken = source.report, set[str]()
     for at, (place, dialogue) in enumerate(zip(source.places, source.rows, strict=True), 1):
         job.check()
@@ -34,6 +35,13 @@ def read(path: Path, content: str, job: Job) -> Table:
         taken.add(name)
         if not (turns := _turns_of(dialogue)):
             table.report.skip(place, "no messages")
+        # What a dialogue says of itself, such as a rating, stands beside each of its turns.
+        own = {
+            k: v
+            for k, v in dialogue.items()
+            if isinstance(v, str | bool) and k not in (*_IDS, *_OURS)
+        }
+        table.columns += [column for column in own if column not in table.columns]
         for position, turn in enumerate(turns):
             if not isinstance(turn, dict) or not turn.keys() & {*_TEXTS, *_SPEAKERS}:
                 raise TopicloomError(
@@ -42,7 +50,9 @@ def read(path: Path, content: str, job: Job) -> Table:
                 )
             # MultiWOZ 2.1 names no speakers: they take turns.
             usual = ("user", "system")[position % 2] if "log" in dialogue else ""
-            table.add(f"message {position + 1} at {place}", {"dialogue": name} | _row(turn, usual))
+            table.add(
+                f"message {position + 1} at {place}", own | {"dialogue": name} | _row(turn, usual)
+            )
     return table
 
 

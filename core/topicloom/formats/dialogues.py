@@ -1,8 +1,10 @@
 """From any file of dialogues to its turns in order."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from topicloom.cells import as_text
@@ -14,12 +16,14 @@ from topicloom.wording import counted
 
 _NAMES = {
     "dialogue": "dialogue dialog dialogueid dialogid conversation conversationid convid chatid"
-    " chat session sessionid thread threadid call callid ticket ticketid interview meeting episode",
+    " chat session sessionid thread threadid call callid ticket ticketid interview meeting episode"
+    " gespräch conversación conversa dialogo diálogo 对话",
     "turn": "turn turnid turnnumber turnno turnindex turnidx utteranceid utteranceidx position"
-    " sequence seq line",
-    "speaker": "speaker speakerid role author sender from participant who name user",
-    "text": "text utterance content message",
-    "time": "time start starttime timestamp createdat sentat datetime date",
+    " sequence seq line msg msgno messageno messagenumber",
+    "speaker": "speaker speakerid role author sender from participant who name user"
+    " sentby sendername speakername authorname sprecher locuteur hablante 说话人",
+    "text": "text utterance content message messagebody messagetext body",
+    "time": "time start starttime timestamp createdat sentat datetime date ts",
     "class": "class label topic domain category code",
     "article": "article",
 }
@@ -38,14 +42,40 @@ class Script:
         text = as_text(self.table.rows[row].get(self.roles[role] or ""))
         return text if role == "text" else " ".join(text.split())
 
+    def described(self) -> str:
+        """What was made of the file, so that a wrong guess shows."""
+        speakers = Counter(self.cell(row, "speaker") for row in range(len(self.table.rows)))
+        names = [name for name, _ in speakers.most_common() if name]
+        who = "; ".join(names[:8]) + "; …" * (len(names) > 8)
+        who = f"speakers {who}" if who else "no speakers"
+        found = f"{counted(len(self.dialogues), 'dialogue')}, with {who}."
+        guesses = [
+            f"{role} “{name}”" for role, name in self.roles.items() if name not in (None, role)
+        ]
+        return f"Read {found}" + f" Columns: {', '.join(guesses)}." * bool(guesses)
+
 
 def read(path: Path, given: Mapping[str, str | None], format: str | None, job: Job) -> Script:
     table = reading.read(path, format, job, read_table)
     chosen = roles.chosen(table, guess(table), given)
     script = Script(table, chosen, {})
-    for name, rows in _grouped(script, job).items():
-        script.dialogues[name] = _ordered(script, name, rows)
+    groups = _grouped(script, job)
+    if is_backwards := not chosen["turn"] and _is_newest_first(script, groups):
+        table.report.notes.append("The newest turns came first, so their order was reversed.")
+    for name, rows in groups.items():
+        script.dialogues[name] = _ordered(script, name, rows[::-1] if is_backwards else rows)
     return script
+
+
+def _is_newest_first(script: Script, groups: dict[str, list[int]]) -> bool:
+    """Times also fall at midnight, so it takes more than one fall, and far more than rises."""
+    falls = rises = 0
+    for rows in groups.values() if script.roles["time"] else ():
+        for before, after in pairwise(
+            filter(None, (turn_key(script.cell(r, "time")) for r in rows))
+        ):
+            falls, rises = falls + (after < before), rises + (after > before)
+    return falls > max(1, 4 * rises)
 
 
 def is_of_dialogues(path: Path, content: str) -> bool:

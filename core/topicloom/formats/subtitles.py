@@ -10,7 +10,7 @@ from topicloom.formats.table import Table
 from topicloom.formats.transcripts import split_speaker
 from topicloom.jobs import Job
 
-_CLOCK = r"(?:\d+:)?\d\d?:\d\d(?:[.,]\d{1,3})?"
+_CLOCK = r"(?:\d+:)?\d\d?:\d\d?(?:[.,]\d{1,3})?"
 TIMING = re.compile(rf"(?:^|\r)[ \t]*({_CLOCK})[ \t]*-->[ \t]*({_CLOCK})", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>]*)>")
 _MARKUP = re.compile(

@@ -12,24 +12,36 @@ _TIME = (
 )
 _BEFORE = re.compile(rf"[\[(]?({_TIME})[\])]?(?:\s+-)?\s*")
 _AFTER = re.compile(rf"([^:：\[(]{{1,40}}?)\s*[\[(]({_TIME})[\])]")
-_NAMED = re.compile(r"\**([^\W\d_][^:：,!?\"“*]{0,39}|\+?\d[\d -]{6,}\d)\**(?:：|:(?!//|\d))\**\s*")
+_NAMED = re.compile(r"\**([^\W\d_][^:：!?\"“*]{0,59}|\+?\d[\d -]{6,}\d)\**(?:：|:(?!//|\d))\**\s*")
+# A name and a time on a line of their own, with the words below, as meeting tools write them.
+_ABOVE = re.compile(rf"(?:\[([^\[\]]{{1,60}})\]\s+|([^:]{{1,60}}?)(?:\s\s+|\t))({_TIME})")
 _DIVIDER = re.compile(r"[-=*_]{3,}")
 _HEADINGS = {"title", "date", "transcript", "subject", "participants", "location", "duration"}
-_MOST_WORDS = 4
+_ASIDES = {"first", "second", "third", "note", "listen", "look", "example", "ps", "warning"}
+_SHORT_NAME, _LONG_NAME = 4, 8
+
+
+def _is_name(name: str, strict: bool) -> bool:
+    """Not "Here is the plan", but "ana", "speaker 2" and "de Melo, Ana | Acme"."""
+    words = name.split()
+    small = [word for word in words if word[0].islower()]
+    if len(words) == 1:
+        return name.casefold() not in _ASIDES and not (strict and small)
+    if len(words) > _SHORT_NAME or "," in name:
+        return len(words) <= _LONG_NAME and 2 * len(small) < len(words) and words[-1] not in small
+    return words[-1] not in small
 
 
 def split_speaker(line: str, strict: bool = False) -> tuple[str, str] | None:
     """`strict` is for files in which a line need not name anybody."""
     match = _NAMED.match(line)
-    if not match or len(words := match[1].split()) > _MOST_WORDS:
-        return None
-    # "Here is the plan:" is no name, but "ana", "speaker 2" and "Ana de Melo" are.
-    is_name = not words[-1][0].islower() or (len(words) == 1 and not strict)
-    return (match[1].strip(), line[match.end() :]) if is_name else None
+    return (match[1].strip(), line[match.end() :]) if match and _is_name(match[1], strict) else None
 
 
 def _turn(line: str) -> dict[str, str] | None:
     time = ""
+    if (above := _ABOVE.fullmatch(line)) and _is_name(name := above[1] or above[2], False):
+        return {"speaker": name, "text": "", "time": above[3]}
     if before := _BEFORE.match(line):
         time, line = before[1], line[before.end() :]
     elif after := _AFTER.match(line):
@@ -41,7 +53,7 @@ def _turn(line: str) -> dict[str, str] | None:
 def looks_like(content: str) -> bool:
     lines = [line.strip() for line in content[:20_000].splitlines() if line.strip()]
     speakers = [turn["speaker"] for turn in map(_turn, lines) if turn]
-    return len(speakers) > 0.6 * len(lines) and 1 < len(set(speakers)) <= len(speakers) / 2
+    return len(speakers) > 0.4 * len(lines) and 1 < len(set(speakers)) <= len(speakers) / 2
 
 
 def read(path: Path, content: str, job: Job) -> Table:

@@ -17,6 +17,8 @@ from topicloom.wording import counted
 
 _MOST_CHARACTERS = 5000
 _REDIRECT = re.compile(r"\s*#\w+:?\s*\[\[")
+# gensim would join a caption to the word after it.
+_PICTURE = re.compile(r"\[\[(?:File|Image):(?:[^\[\]]|\[\[[^\[\]]*\]\])*+\]\]")
 _EMPHASIS = re.compile(r"'{2,}|={2,}|__[A-Z]+__")
 
 
@@ -38,12 +40,14 @@ def articles(path: Path, report: ImportReport, job: Job) -> Iterator[tuple[str, 
                 if not markup or _REDIRECT.match(markup):
                     others += 1
                     continue
-                text = re.sub(r"\n\s*\n\s*", "\n\n", _EMPHASIS.sub("", filter_wiki(markup))).strip()
+                text = re.sub(
+                    r"\n\s*\n\s*", "\n\n", _EMPHASIS.sub("", filter_wiki(_PICTURE.sub("", markup)))
+                ).strip()
                 shortened += len(text) > _MOST_CHARACTERS
                 yield title, text[:_MOST_CHARACTERS]
         except (ParseError, ValueError, AttributeError, EOFError, zlib.error) as error:
             raise TopicloomError(
-                f"{path.name} is not a whole Wikipedia dump ({error}). Download it again, or "
+                f"{path.name} is not a whole Wikipedia dump. Download it again, or "
                 "export the pages from the wiki."
             ) from error
     if others:

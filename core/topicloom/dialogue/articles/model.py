@@ -33,8 +33,9 @@ _REMINDED = Weights(5.2, 8.7, 0.065, 1.7, 0.75, 0.84, 35, 1.1, -1.5)
 _CLOSE, _WHOLE = 0.25, 0.99
 _KEEP, _KEEP_BY_BEST, _KEEP_BY_BELIEVED, _KEEP_BY_SURPRISE = 2.2, -0.07, -0.3, -1.95
 _CORRECTION = 6
-_FITS, _FITS_BY_COUNT = 1.6, 0.13  # Among more articles, one matches better by chance.
-_CALIBRATION = np.array([0.29, 0.38, -0.7])
+_RECALL, _PLENTY = 0.6, 6.0  # So that a subject stops fitting two or three turns after it is left.
+_FITS, _FITS_BY_COUNT = 1.35, 0.12  # Among more articles, one matches better by chance.
+_CALIBRATION = np.array([0.3, 0.35, -0.62])
 _RUNNERS_UP = 0.75
 _CELLS = 2_000_000
 
@@ -108,20 +109,20 @@ class ArticleModel:
         )
         for row, evidence in enumerate(self._rows(turns, vectors, report, mentions)):
             if carried is None or (row and turns.opens[row]):
-                built, span, prior = evidence, 1.0, self._prior(turns.ids[turns.owners[row]])
-                usual = _chances(prior)
+                prior = self._prior(turns.ids[turns.owners[row]])
+                built, recent, usual = evidence, np.minimum(evidence, _PLENTY), _chances(prior)
             else:
-                built, span, prior, usual, belief = carried
-                keep = _kept(evidence, belief, usual)
-                built, span = keep * built + evidence, keep * span + 1
+                built, recent, prior, usual, belief = carried
+                built = _kept(evidence, belief, usual) * built + evidence
+                recent = _RECALL * recent + (1 - _RECALL) * np.minimum(evidence, _PLENTY)
             scores = built + prior
-            best = largest(scores, shape[1])
-            belief = _chances(scores)
+            best, belief = largest(scores, shape[1]), _chances(scores)
             articles[row], shares[row] = best, belief[best]
-            support[row] = max(built[best[0]] / span, evidence[best[0]] / 2)
+            support[row] = max(recent[best[0]], evidence[best[0]] * _RECALL)
             if corrected is not None and (chosen := corrected[row]) >= 0:
-                built[chosen] = scores[best[0]] - prior[chosen] + _CORRECTION
-            carried = built, span, prior, usual, belief
+                built[chosen], prior[chosen] = built.max() + _CORRECTION, prior.max()
+                recent[chosen], belief = _PLENTY, _chances(built + prior)
+            carried = built, recent, prior, usual, belief
         return Followed(articles, shares, support, np.unique(np.hstack(mentions), axis=1)), carried
 
     def judged(self, followed: Followed) -> tuple[Ints, Floats, Bools]:

@@ -93,4 +93,6 @@ def evaluate(shelf: Shelf, whole_table: bool, given: dict[str, Any], job: Job) -
         title = f"{settings.network} ({settings.heads})"
         predicted[title] = trial.network(settings.network, settings.heads)
     results = [evaluation.result(*each, trial.truth, trial.teacher) for each in predicted.items()]
-    return Evaluation(results, names, len(trial.tested.ids), len(trial.tested))
+    lacking = {"D": " The T networks need articles.", "T": " The D networks need labelled turns."}
+    note = lacking.get(tasks, "") * whole_table
+    return Evaluation(results, names, len(trial.tested.ids), len(trial.tested), note)

@@ -26,7 +26,6 @@ _PREDICTED = (
     "article_confidence",
     "article_fits",
 )
-_TURN_WIDTH, _NARROWEST, _WIDEST = 12, 1000, 8000
 
 
 def _cells(prediction: Prediction) -> list[Any]:
@@ -112,8 +111,7 @@ def _timeline(store: Store, tracking: Tracking, ids: list[str], path: Path) -> E
     if len(ids) > 1:
         raise TopicloomError(f"A timeline shows one dialogue. Name it, as in --dialogue {ids[0]}.")
     turns = tracking.dialogue(ids[0])
-    width = min(max(_TURN_WIDTH * len(turns), _NARROWEST), _WIDEST)
-    export.write_picture(store, path, timeline.draw(turns, tracking.classes, width)[0])
+    export.write_picture(store, path, timeline.draw(ids[0], turns, tracking.classes))
     return Exported(len(turns), what=f"the timeline of “{ids[0]}”")
 
 

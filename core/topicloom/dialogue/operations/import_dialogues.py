@@ -21,7 +21,7 @@ from topicloom.topics.operations.shelf import Shelf
 from topicloom.wording import counted
 
 _MOST_CHARACTERS = 1_000_000
-_FEWEST_TO_RECOGNISE = 4
+_FEWEST_TO_RECOGNISE, _SAME_WORDS = 4, 0.6
 
 
 @dataclass
@@ -95,7 +95,10 @@ class _Admission:
             return turns[shared:]
         if script.roles["turn"] and turn_key(turns[0].turn) > turn_key(old[-1].turn) > ():
             return turns
-        if 2 * sum(map(len, set(said) & set(heard))) > sum(map(len, set(said))):
+        words, old_words = (
+            {word for text in each for word in text.split()} for each in (said, heard)
+        )
+        if len(words & old_words) >= _SAME_WORDS * len(words | old_words):
             skip(place, "the project has another version, and keeps it")
             return []
         return None
@@ -153,6 +156,7 @@ def import_dialogues(
                 f"Every turn of {path.name} is empty. Choose the column that holds what was said: "
                 f"{script.table.listed_columns}."
             )
+        script.table.report.notes.insert(0, script.described())
         admission.admit(file, job)
         if blank := sum(not turn.text.strip() for turn in file.turns):
             script.table.report.notes.append(f"Kept {counted(blank, 'empty turn')}.")
@@ -188,6 +192,11 @@ def import_dialogues(
 
     job.check()
     imports.publish(store, list(staged), now.imports, "dialogues", add_labels)
+    named = {title_key(turn.article) for file in read for turn in file.turns if turn.article}
+    if unknown := len(named - now.articles.places.keys()):
+        report.notes.append(
+            f"The labels name {counted(unknown, 'article')} that you have not imported yet."
+        )
     if taken := len(admission.classes) + len(admission.articles):
         report.notes.append(f"Took {counted(taken, 'new label')} for turns that the project had.")
     return report

@@ -9,7 +9,7 @@ from pathlib import Path
 from topicloom.cells import as_text, to_json
 from topicloom.errors import TopicloomError
 from topicloom.formats import reading, roles
-from topicloom.formats.table import Table, free
+from topicloom.formats.table import Table, free, plain_name
 from topicloom.jobs import Job
 from topicloom.records import ImportReport, Roles
 from topicloom.store import imports, texts
@@ -33,6 +33,10 @@ def import_texts(
             raise TopicloomError(
                 f"{path.name} holds pairs, not texts. Import it as answers (--kind pairs), or "
                 "name its text column."
+            )
+        if {"dialogue", "speaker"} <= set(map(plain_name, table.columns)):
+            table.report.notes.append(
+                "To replay these as dialogues, import them with --kind dialogues."
             )
         chosen = roles.resolve(table, given)
         new = known.admit(table, _candidates(table, chosen, job), numbered=chosen.id is None)

@@ -1,5 +1,6 @@
 """A dialogue as a chat. Only the turns near the screen are ever measured."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -69,7 +70,7 @@ class _Bubbles(QStyledItemDelegate):
         verdict, lead = _verdict(turn), metrics.horizontalAdvance(who) + 14
         heading = lead + (metrics.horizontalAdvance(verdict) + line + 8) * bool(verdict)
         width = min(max(size.width(), heading) + 2 * _PAD, area.width())
-        x = area.x() if turn.speaker == chat.turns[0].speaker else area.right() - width
+        x = area.right() - width if turn.speaker == chat.replier else area.x()
         bubble = QRectF(x, area.y(), width, area.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(tokens.accent if is_chosen else tokens.line))
@@ -91,6 +92,8 @@ class _Bubbles(QStyledItemDelegate):
 class Chat(QTableView):
     moved = Signal()
     toggled = Signal()
+
+    replier: str | None = None  # Whose turns stand on the right.
 
     def __init__(self) -> None:
         super().__init__()
@@ -125,7 +128,11 @@ class Chat(QTableView):
         self, turns: Sequence[Turn], classes: Sequence[str], position: int | None
     ) -> None:
         """With no position, they are the same turns, and the selection stays."""
-        model = self._model
+        model, spoken = self._model, Counter(turn.speaker for turn in turns)
+        # A system prompt speaks once, and must not push both real speakers to one side.
+        busiest = sorted(spoken, key=spoken.__getitem__)[-2:]
+        main = [name for name in spoken if name in busiest]
+        self.replier = main[1] if len(main) > 1 else None
         if position is not None:
             model.beginResetModel()
         model.turns, model.classes = turns, classes

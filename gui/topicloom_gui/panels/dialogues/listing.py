@@ -59,7 +59,8 @@ class _Entry(QStyledItemDelegate):
         draw_text(painter, QRectF(x, y, width - 40, line), one_line(id), tokens.text)
         right = Qt.AlignmentFlag.AlignRight
         draw_text(painter, QRectF(x, y, width, line), f"{len(rows):,}", tokens.muted, right)
-        opening = one_line(tracking.transcript.turns.texts[rows.start], 80)
+        texts = tracking.transcript.turns.texts
+        opening = next((one_line(texts[row], 80) for row in rows if texts[row].strip()), "")
         draw_text(painter, QRectF(x, y + line, width, line), opening, tokens.muted)
         shown = np.linspace(rows.start, rows.stop - 1, min(len(rows), 100)).round().astype(int)
         step = width / len(shown)
@@ -85,7 +86,6 @@ class Listing(QWidget):
         self.view.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 20)
         self.count = label(role="muted")
         self.search.textChanged.connect(self._ask)
-        self.search.returnPressed.connect(self.view.setFocus)
         self.with_class.currentIndexChanged.connect(self._ask)
         self.view.selectionModel().currentRowChanged.connect(self._pick)
         self.setLayout(stack(self.search, self.with_class, self.view, self.count, gap=6))

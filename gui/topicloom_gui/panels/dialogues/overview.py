@@ -63,7 +63,8 @@ class _Figures(QAbstractTableModel):
             return badge(at + 1)
         if role == _ROLE.ToolTipRole:
             return tooltip(name)
-        return one_line(name, 18) if role == _ROLE.DisplayRole else None
+        longest = 24 if side == Qt.Orientation.Vertical or self._shares is None else 8
+        return one_line(name, longest) if role == _ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         at, other = index.row(), index.column()
@@ -84,7 +85,7 @@ class _Figures(QAbstractTableModel):
         self.endResetModel()
         view, header = self.view, self.view.horizontalHeader()
         view.setVisible(bool(rows))
-        header.setMinimumSectionSize(56 if shares is None else 96)
+        header.setMinimumSectionSize(56 if shares is None else 88)
         view.resizeColumnsToContents()
         shown = min(len(rows), _MOST_ROWS) * view.verticalHeader().defaultSectionSize()
         view.setFixedHeight(shown + header.sizeHint().height() + 16)

@@ -48,7 +48,8 @@ class DialoguesPanel(Panel):
             self.addWidget(page)
         workspace.following.changed.connect(self.invalidate)
         self.tabs.currentChanged.connect(self.invalidate)
-        self.listing.chosen.connect(self._show_dialogue)
+        self.listing.chosen.connect(self._open)
+        self.listing.search.returnPressed.connect(self._find_next)
         self.listing.view.clicked.connect(lambda: self.replay.setFocus())
         self.listing.view.activated.connect(lambda: self.replay.setFocus())
 
@@ -72,6 +73,14 @@ class DialoguesPanel(Panel):
         if tracking and self.listing.current in tracking.transcript.places:
             self.replay.show_dialogue(tracking, self.listing.current)
 
+    def _open(self) -> None:
+        self._show_dialogue()
+        self.replay.go_to_match(self.listing.search.text(), 0)
+
+    def _find_next(self) -> None:
+        self.replay.go_to_match(self.listing.search.text(), self.replay.chat.position + 1)
+        self.replay.setFocus()
+
     def handlers(self) -> Handlers:
         if self.currentWidget() is not self._page:
             return {}
@@ -85,6 +94,7 @@ class DialoguesPanel(Panel):
         if self.tabs.currentIndex():
             return found
         found["previous_dialogue"] = partial(self.listing.step, -1)
+        found["find_next"] = self._find_next
         found["next_dialogue"] = partial(self.listing.step, 1)
         return found | self.replay.handlers()
 

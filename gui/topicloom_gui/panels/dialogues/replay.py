@@ -64,7 +64,7 @@ class Replay(QWidget):
     def _show_place(self) -> None:
         chat, tracking = self.chat, self.tracking
         self.timeline.show_place(chat.position, chat.chosen)
-        self.transport.show_place(chat.position, len(chat.turns))
+        self.transport.show_place(chat.position, len(chat.turns), chat.turns[chat.position].turn)
         self.verdict.show_turn(chat.turns[chat.position], tracking.classes, bool(tracking.titles))
 
     def _scrub(self, position: int, reaches: bool) -> None:
@@ -77,6 +77,14 @@ class Replay(QWidget):
             ends = (model.index(at, 0) for at in sorted((anchor, position)))
             flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
             chat.selectionModel().select(QItemSelection(*ends), flag)
+
+    def go_to_match(self, search: str, start: int) -> None:
+        """Go to the next turn that has any of these words, going round from `start`."""
+        words, count = search.casefold().split(), len(self._saved)
+        for at in range(start, start + count * bool(words)):
+            if any(word in self._saved[at % count].text.casefold() for word in words):
+                self.chat.go_to(at % count)
+                return
 
     def handlers(self) -> Handlers:
         transport, classes = self.transport, self.tracking.classes

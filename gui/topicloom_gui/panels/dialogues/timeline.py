@@ -50,7 +50,9 @@ class Timeline(QWidget):
         key = self.part, self.width(), tokens, ratio
         if not self._drawn or self._drawn[0] != key:
             shades = timeline.Shades(tokens.card, tokens.text, tokens.muted, tokens.selected)
-            svg, height = timeline.draw(self._turns, self._classes, self.width(), shades, self.part)
+            svg, height = timeline.draw_page(
+                self._turns, self._classes, self.part, self.width(), shades
+            )
             picture = QPixmap(round(self.width() * ratio), round(height * ratio))
             picture.fill(QColor(tokens.card))
             with QPainter(picture) as painter:
@@ -74,7 +76,7 @@ class Timeline(QWidget):
         tokens, picture = theme.tokens(), self._picture()
         left, right = self.x_of(self._chosen.start), self.x_of(self._chosen.stop)
         veil = QColor(tokens.card)
-        veil.setAlpha(100)
+        veil.setAlpha(70)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, picture)
             painter.fillRect(QRectF(right, 0, self.width(), self.height()), veil)

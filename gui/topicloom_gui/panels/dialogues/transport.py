@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from topicloom_gui import theme
 from topicloom_gui.actions import Actions, key_of
-from topicloom_gui.widgets.basic import button, combo, label, refill, row
+from topicloom_gui.widgets.basic import button, combo, label, one_line, refill, row
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16)
 _MILLISECONDS_PER_TURN = 1600
@@ -40,12 +40,12 @@ class Transport(QWidget):
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
-    def show_place(self, position: int, count: int) -> None:
+    def show_place(self, position: int, count: int, name: str) -> None:
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, count - 1)
             self.slider.setValue(position)
-        self.place.setText(f"{position + 1:,} of {count:,}")
-        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{count:,} of {count:,} "))
+        self.place.setText(f"Turn {one_line(name, 12)}")
+        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"Turn {count}0"))
 
     def step(self, by: int) -> None:
         self.wanted.emit(self.slider.value() + by)

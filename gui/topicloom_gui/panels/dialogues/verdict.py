@@ -107,6 +107,10 @@ class Bars(QListWidget):
                 QListWidgetItem(choice.name, self).setToolTip(hint)
             self.setMaximumHeight(len(choices) * self.row_height + 2)
             self.setMinimumHeight(min(len(choices), 3) * self.row_height + 2)
+            self.updateGeometry()
+        if choices:
+            best = max(range(len(choices)), key=lambda at: choices[at].chance or 0)
+            self.scrollToItem(self.item(best))
         self.viewport().update()
 
     def sizeHint(self) -> QSize:
@@ -136,6 +140,7 @@ class Verdict(QWidget):
             row(self._import, None), self.lead, margin=12, gap=4,
         )  # fmt: skip
         layout.setStretch(layout.count() - 1, 1)
+        layout.setStretch(1, 1000)  # The classes get all the room that they need first.
         self.setLayout(stack(framed(layout, "card")))
 
     def show_turn(self, turn: Turn, classes: Sequence[str], has_articles: bool) -> None:
