@@ -67,7 +67,7 @@ def classes(folder, train, test):
 
 def recombined(articles, count):
     """Short ones, to save encoding time. A live turn's cost depends on their number."""
-    rng, words = random.Random(0), [article["text"].split() for article in articles]
+    rng, words = random.Random(count), [article["text"].split() for article in articles]
     for number in range(count):
         a, b = rng.choices(range(len(articles)), k=2)
         title = f"{articles[a]['title'].split()[0]} {articles[b]['title'].split()[-1]} {number}"
@@ -106,7 +106,7 @@ def window(folder, train, collection):
         project.import_file(write(folder / "long.jsonl", long + rows[1000:]), kind="dialogues")
         project.import_file(collection, kind="articles")
         project.fit("tracker")
-    shell = open_window(folder)
+    shell = open_window(str(folder))
     shell.commands.open_path(project.path)
     shell.desk.go_to("dialogues")
     wait(lambda: not shell.runner.tasks)

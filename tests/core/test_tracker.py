@@ -12,6 +12,7 @@ from topicloom.cli import main
 WORDS = {"encoder": "words"}
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed")
 TRACKERS = [
+    pytest.param((0, {"encoder": "english"}), id="pretrained"),
     pytest.param((0, {}), id="linear"),
     pytest.param((12, {}), id="recurrent"),
     *(
@@ -48,7 +49,7 @@ def trained(request, tmp_path_factory):
             write_csv(folder / "t.csv", planted_dialogues(12 + more)), kind="dialogues"
         )
         project.import_file(write_csv(folder / "a.csv", planted_articles()), kind="articles")
-        project.fit("tracker", **WORDS, **settings)
+        project.fit("tracker", **WORDS | settings)
     with Project(project.path) as project:
         yield project
 

@@ -13,7 +13,7 @@ from topicloom.dialogue.turns import steps
 UNITS, _WORD_SIZE = 128, 64
 _DROPOUT, _WORD_DROPOUT, _SMOOTHING = 0.3, 0.2, 0.05
 _RATE, _DECAY, _WARM_UP = 1e-2, 0.1, 0.3
-_UPDATES, _FEWEST_EPOCHS, _MOST_EPOCHS = 420, 3, 40
+_UPDATES, _FEWEST_EPOCHS, _MOST_EPOCHS = 200, 3, 40
 
 
 @dataclass(frozen=True)

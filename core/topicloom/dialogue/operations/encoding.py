@@ -24,7 +24,11 @@ from topicloom.topics.operations.shelf import Shelf
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """Each turn is encoded alone: in a batch, a later turn would nudge an earlier one's vector."""
+    """A turn's vector depends on its text and the project, never on what is tracked with it.
+
+    In a batch, a later turn would nudge an earlier one's vector. So only the project's own texts
+    are encoded in batches, once. Others are encoded one at a time.
+    """
 
     shelf: Shelf
     contents: Contents
@@ -40,32 +44,35 @@ class Encoding:
     def _stems(self) -> Stems:
         return Stems(self.languages, {})
 
-    def _encoded(
-        self, texts: Sequence[str], job: Job, owner: int = 0, alone: bool = True
-    ) -> Floats:
-        """They are cached if they belong to an import."""
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {text: row for row, text in enumerate(self.turns.texts)}
+
+    def _cached(self, texts: Sequence[str], owner: int, job: Job) -> Floats:
         if self.name == WORDS:
             return words.embed(texts, self._stems, job)
-        if len(texts) == 1 and not owner:
-            return encoding.encoder_named(self.shelf, self.name, job).one(texts[0])[None]
         places: dict[str, int] = {}
         rows = [places.setdefault(text, len(places)) for text in texts]
-        if owner:
-            return encoding.cached(self.shelf, self.name, list(places), owner, job, alone)[rows]
-        return encoding.fresh(self.shelf, self.name, list(places), job, alone)[rows]
+        return encoding.cached(self.shelf, self.name, list(places), owner, job)[rows]
 
     def embed(self, texts: Sequence[str], job: Job) -> Floats:
-        return self._encoded(texts, job)
+        if self.name == WORDS:
+            return words.embed(texts, self._stems, job)
+        new = [text for text in dict.fromkeys(texts) if text not in self._rows]
+        if len(new) == 1:
+            found = {new[0]: encoding.encoder_named(self.shelf, self.name, job).one(new[0])}
+        else:
+            vectors = encoding.fresh(self.shelf, self.name, new, job, alone=True) if new else ()
+            found = dict(zip(new, vectors, strict=True))
+        own = self.vectors(job)
+        return np.stack([found[text] if text in found else own[self._rows[text]] for text in texts])
 
     def vectors(self, job: Job) -> Floats:
-        imports = self.contents.imports
+        if not (imports := self.contents.imports):
+            return np.zeros((0, 0))
+        key, texts = (imports, self.name, self.languages), self.turns.texts
         return self.shelf.keep(
-            "turn vectors",
-            (imports, self.name, self.languages),
-            lambda: (
-                self._encoded(self.turns.texts, job, max(imports)) if imports else np.zeros((0, 0))
-            ),
-            job,
+            "turn vectors", key, lambda: self._cached(texts, imports[-1], job), job
         )
 
     def index(self, job: Job) -> Index | None:
@@ -84,5 +91,5 @@ class Encoding:
             state = index_words(titles, texts, self.languages, job)
             with suppress(TopicloomError):  # A read-only project makes it again next time.
                 caches.save(store, caches.ARTICLE_WORDS, key, owner, state)
-        both = self._encoded([*map(lead, titles, texts), *titles], job, owner, alone=False)
+        both = self._cached([*map(lead, titles, texts), *titles], owner, job)
         return Index(joined_vectors(*np.split(both, 2)), state, self.languages)

@@ -178,8 +178,7 @@ def follower(shelf: Shelf, last: StoredTracker, job: Job) -> Tracker:
             return Thesis(last.settings.network, last.state)
         encoding = _encoding_of(shelf, last, contents.now(shelf, job, last.record.last_import))
         encoding.embed(["…"], job)  # So that the first turn does not wait for the encoder.
-        index = encoding.index(job)
-        vectors = encoding.vectors(job) if index else np.zeros((0, 0))
+        index, vectors = encoding.index(job), encoding.vectors(job)
         return default.Default(last.state, encoding.turns, vectors, index, encoding.embed)
 
     return shelf.keep("follower", last.id, load, job)

@@ -37,11 +37,9 @@ def fresh(shelf: Shelf, name: str, texts: Sequence[str], job: Job, alone: bool =
     return found.values
 
 
-def cached(
-    shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job: Job, alone: bool = False
-) -> Floats:
+def cached(shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job: Job) -> Floats:
     store, preference = shelf.store, f"encoder {_digest(name).hex()}"
-    digests = np.frombuffer(b"".join(_digest(text, alone) for text in texts), "<i8")
+    digests = np.frombuffer(b"".join(_digest(text) for text in texts), "<i8")
     # A project that holds all its vectors works without the encoder. A folder may have changed.
     key = None if Path(name).is_dir() else preferences.recall(store, preference)
     found = _recalled(shelf, key, digests, job)
@@ -50,14 +48,14 @@ def cached(
         if encoder.key != key:
             found = _recalled(shelf, encoder.key, digests, job)
             preferences.remember(store, preference, encoder.key)
-        for rows, vectors in encoder.encode(texts, job, found.missing.copy(), alone):
+        for rows, vectors in encoder.encode(texts, job, found.missing.copy()):
             embeddings.put(store, encoder.key, last_import, digests[rows], vectors)
             found.add(rows, vectors)
     return found.values
 
 
-def _digest(text: str, alone: bool = False) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=8, salt=b"alone" * alone).digest()
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()
 
 
 def _recalled(shelf: Shelf, key: str | None, digests: Ints, job: Job) -> _Vectors:
