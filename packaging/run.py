@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+PYTHON = (ROOT / ".python-version").read_text().strip()
 
 # What Qt loads on Linux, and the package that has it: for apt-get, dnf and pacman.
 HEADLESS = {
@@ -78,9 +79,38 @@ def pip(*arguments: str, quiet: bool = False) -> bool:
     return succeeds(BIN / "python", *install, *arguments, quiet=quiet)
 
 
+def pinned(name: str) -> str:
+    return next(line for line in CONSTRAINTS.read_text().split() if line.startswith(f"{name}=="))
+
+
+def make_venv() -> None:
+    """With the Python in .python-version, whichever one runs this script."""
+    is_ours = f"import sys; sys.exit(not sys.version.startswith('{PYTHON}.'))"
+    own = shutil.which("python", path=BIN)
+    if own and shutil.which("pip", path=BIN) and succeeds(own, "-c", is_ours, quiet=True):
+        return
+    for python in ([sys.executable], [f"python{PYTHON}"], ["py", f"-{PYTHON}"]):
+        if shutil.which(python[0]) and succeeds(*python, "-c", is_ours, quiet=True):
+            if succeeds(*python, "-m", "venv", "--clear", VENV):
+                return
+            sys.exit(f"Could not make .venv. On Debian or Ubuntu, install python{PYTHON}-venv.")
+    sys.exit(
+        f"Topicloom runs on Python {PYTHON}, because ONNX Runtime has no build for a later one. "
+        f"Install Python {PYTHON} beside your own, and start again."
+    )
+
+
+def install_gensim() -> bool:
+    if pip(pinned("gensim"), "--only-binary", "gensim", quiet=True):
+        return True
+    print("Building gensim, which takes about a minute…", flush=True)
+    script = ROOT / "packaging" / "build_gensim.py"
+    return succeeds(BIN / "python", script, pinned("gensim"), quiet=True)
+
+
 def install_torch(gpu: bool, index: str | None) -> bool:
     """On Linux, the usual build brings gigabytes of GPU libraries. It comes only on request."""
-    [pin] = [line for line in CONSTRAINTS.read_text().splitlines() if line.startswith("torch==")]
+    pin = pinned("torch")
     source = ["--extra-index-url", index] if index else []
     if gpu:
         succeeds(BIN / "python", "-m", "pip", "uninstall", "-y", "torch", quiet=True)
@@ -92,21 +122,25 @@ def install_torch(gpu: bool, index: str | None) -> bool:
 
 def set_up(gpu: bool, torch_index: str | None) -> None:
     stamp, digest = VENV / "topicloom-installed", hashlib.sha256(bytes(ROOT))
-    for file in (ROOT / "pyproject.toml", CONSTRAINTS):
+    for file in (ROOT / "pyproject.toml", CONSTRAINTS, ROOT / ".python-version"):
         digest.update(file.read_bytes())
     before = stamp.read_text().splitlines() if stamp.exists() else []
     asked = [line for line in ("gpu" * gpu, torch_index) if line and line not in before]
     if before[:1] == [digest.hexdigest()] and not asked:
         return
-    if not shutil.which("pip", path=BIN) and not succeeds(sys.executable, "-m", "venv", VENV):
-        sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
-    has_torch = install_torch(gpu or "gpu" in before, torch_index)
-    if not pip("-e", ".[test,torch]" if has_torch else ".[test]"):
+    make_venv()
+    has_gensim, has_torch = install_gensim(), install_torch(gpu or "gpu" in before, torch_index)
+    if not pip("-e", f".[test{',gensim' * has_gensim}{',torch' * has_torch}]"):
         sys.exit("Could not install the dependencies. Check the connection and start again.")
+    if not has_gensim:
+        print(
+            "gensim could not be built, so doc2vec, Wikipedia dumps and the thesis's dialogue "
+            "networks are left out. For them, install a C++ compiler and delete .venv."
+        )
     if not has_torch:
         print(
-            "No CPU build of torch was on offer, so it was left out. Only encoders without ONNX "
-            "files need it. To add it, start with --torch-index URL or --gpu."
+            "No CPU build of torch was on offer, so it was left out. Only the thesis's networks "
+            "and encoders without ONNX files need it. Add it with --torch-index URL or --gpu."
         )
     stamp.write_text("\n".join([digest.hexdigest(), *before[1:], *asked]))
 
@@ -132,6 +166,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Topicloom needs Python 3.11 or later.")
     sys.exit(main())

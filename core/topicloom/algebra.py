@@ -1,7 +1,6 @@
 """Small pieces of linear algebra that the models share."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +8,7 @@ from scipy import sparse
 from topicloom.arrays import Array, Floats, Ints, Sparse
 
 # Called with the share of a step that is done. It raises if the job was cancelled.
-Report: TypeAlias = Callable[[float], None]
+type Report = Callable[[float], None]
 
 
 def part_of(report: Report, start: float, end: float) -> Report:

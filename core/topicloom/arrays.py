@@ -1,15 +1,15 @@
 """Names for the kinds of array that the library passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
-Sparse: TypeAlias = Any  # A scipy.sparse CSR array. scipy ships no types.
+type Array = NDArray[Any]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
+type Sparse = Any  # A scipy.sparse CSR array. scipy ships no types.
 
 
 def normalised(rows: Array) -> Floats:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 from importlib import import_module
-from typing import TypeVar
 
-Result = TypeVar("Result")
+from topicloom.errors import TopicloomError
+
+_EXTRAS = {"torch": "PyTorch", "gensim": "gensim"}
 
 
-def start(call: Callable[[], Result], daemon: bool = False) -> Future[Result]:
+def start[Result](call: Callable[[], Result], daemon: bool = False) -> Future[Result]:
     future: Future[Result] = Future()
 
     def run() -> None:
@@ -23,7 +24,7 @@ def start(call: Callable[[], Result], daemon: bool = False) -> Future[Result]:
     return future
 
 
-def wait_for(future: Future[Result], meanwhile: Callable[[], None]) -> Result:
+def wait_for[Result](future: Future[Result], meanwhile: Callable[[], None]) -> Result:
     """Call `meanwhile` ten times a second and once at the end. It may raise to stop waiting."""
     while True:
         done = wait([future], 0.1).done
@@ -33,5 +34,13 @@ def wait_for(future: Future[Result], meanwhile: Callable[[], None]) -> Result:
 
 
 def preload(module: str, meanwhile: Callable[[], None]) -> None:
-    """Import a heavy module, which can take seconds."""
-    wait_for(start(partial(import_module, module)), meanwhile)
+    """Import a heavy module, which can take seconds, or explain which extra it needs."""
+    try:
+        wait_for(start(partial(import_module, module)), meanwhile)
+    except ModuleNotFoundError as error:
+        if (extra := str(error.name).partition(".")[0]) not in _EXTRAS:
+            raise
+        raise TopicloomError(
+            f"This needs {_EXTRAS[extra]}, which is not installed. “Set-up options” in "
+            "docs/development.md says how to add it."
+        ) from error

@@ -116,7 +116,7 @@ class ImportReport:
     def skip(self, place: str, reason: str) -> None:
         self.skipped.setdefault(reason, []).append(place)
 
-    def include(self, other: "ImportReport", source: str | None) -> None:
+    def include(self, other: ImportReport, source: str | None) -> None:
         self.added += other.added
         self.notes += [f"{source}: {note}" if source else note for note in other.notes]
         for reason, places in other.skipped.items():

@@ -36,7 +36,7 @@ def _sample_path() -> Path:
 
 
 class Commands:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window, self._runner = window, window.runner
 
     @property

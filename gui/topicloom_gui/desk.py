@@ -1,7 +1,7 @@
 """The side bar and panels of one open project."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import qtawesome
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QTimer, Signal
@@ -29,7 +29,6 @@ _ICONS = (
 )
 
 
-Kind = TypeVar("Kind", bound=Panel)
 _KINDS: tuple[Callable[[Workspace, Actions], Panel], ...] = (
     TextsPanel, TopicsPanel, PairsPanel, MapPanel, DialoguesPanel,
 )  # fmt: skip
@@ -80,7 +79,7 @@ class Desk(QWidget):
     def handlers(self) -> Handlers:
         return self.shown.handlers() if self.shown else {}
 
-    def _panel(self, kind: Callable[[Workspace, Actions], Kind]) -> Kind:
+    def _panel[Kind: Panel](self, kind: Callable[[Workspace, Actions], Kind]) -> Kind:
         """Built on first use: all at once would stall the window."""
         if kind not in self._panels:
             self._panels[kind] = made = kind(self.workspace, self._actions)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Exports:
-    def __init__(self, window: "Window", workspace: Workspace) -> None:
+    def __init__(self, window: Window, workspace: Workspace) -> None:
         self._window, self._workspace, self._runner = window, workspace, window.runner
 
     def handlers(self) -> Handlers:

@@ -1,6 +1,7 @@
 import bz2
 import json
 import random
+import sys
 
 import pytest
 from hypothesis import given
@@ -151,7 +152,15 @@ def test_articles_from_a_folder(empty, tmp_path):
     assert empty.dialogues.current.titles == ["Refunds", "Fares", "lost property"]
 
 
+def test_a_missing_extra_is_named(empty, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.corpora.wikicorpus", None)
+    (tmp_path / "wiki.xml").write_text("<mediawiki/>")
+    with pytest.raises(TopicloomError, match="needs gensim"):
+        empty.import_file(tmp_path / "wiki.xml", kind="articles")
+
+
 def test_a_wikipedia_dump_is_whole_or_refused(empty, tmp_path):
+    pytest.importorskip("gensim")
     pages = [("Moon", 0, "The '''Moon''' orbits [[Earth|us]].{{stub}}"), ("Talk:Moon", 1, "Hm")]
     pages += [("Luna", 0, "#REDIRECT [[Moon]]")]
     body = "".join(

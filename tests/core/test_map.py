@@ -25,6 +25,8 @@ QUICK = {"steps": 150, "word_size": 24, "hidden_size": 32}
 def settings(request):
     if request.param == "skip-thought":
         pytest.importorskip("torch")
+    if request.param == "doc2vec":
+        pytest.importorskip("gensim")
     return {"topics": 16, "encoder": request.param} | QUICK
 
 

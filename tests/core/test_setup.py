@@ -34,13 +34,27 @@ def test_a_second_start_installs_nothing(script):
 def test_torch_for_a_gpu_comes_only_on_request(script):
     script.failing = "+cpu"
     script.set_up(False, None)
-    assert script.ran[-1].endswith(".[test]")
+    assert script.ran[-1].endswith(".[test,gensim]")
     script.set_up(True, None)
+    assert script.ran[-1].endswith(".[test,gensim,torch]")
+
+
+def test_gensim_is_built_where_it_has_no_wheel_or_else_left_out(script, capsys):
+    script.failing = "gensim=="
+    script.set_up(False, None)
+    assert any("build_gensim.py" in command for command in script.ran)
     assert script.ran[-1].endswith(".[test,torch]")
+    assert "C++ compiler" in capsys.readouterr().out
+
+
+def test_the_wrong_python_is_explained(script):
+    script.failing = "sys.version"
+    with pytest.raises(SystemExit, match=f"Install Python {script.PYTHON}"):
+        script.set_up(False, None)
 
 
 def test_a_failed_install_is_tried_again(script):
-    script.failing = "-e"
+    script.failing = " -e "
     for _ in range(2):
         with pytest.raises(SystemExit, match="Could not install"):
             script.set_up(False, None)

@@ -10,7 +10,9 @@ from topicloom import Cancelled, Job, Project, TopicloomError
 from topicloom.cli import main
 
 WORDS = {"encoder": "words"}
-needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="PyTorch is not installed")
+needs_torch = pytest.mark.skipif(
+    not (find_spec("torch") and find_spec("gensim")), reason="needs PyTorch and gensim"
+)
 TRACKERS = [
     pytest.param((0, {"encoder": "english"}), id="pretrained"),
     pytest.param((0, {}), id="linear"),

@@ -9,7 +9,6 @@ from topicloom import Job, TopicloomError
 from topicloom.dialogue import evaluation
 from topicloom.dialogue.articles.index import Index, index_words
 from topicloom.dialogue.classes import gru, linear
-from topicloom.dialogue.thesis.material import read_glove
 from topicloom.dialogue.turns import Known, Turns, steps, windows
 
 
@@ -77,6 +76,7 @@ def test_dialogues_are_held_out_whole_and_with_labels():
 
 
 def test_glove_files(tmp_path):
+    read_glove = pytest.importorskip("topicloom.dialogue.thesis.material").read_glove
     (path := tmp_path / "glove.txt").write_text("3 2\nat name@x 9 9\nmoon -1 0.5\nat 1 2\n")
     assert read_glove(path, {"at": 0, "sun": 1, "moon": 2}, Job()).tolist() == [
         [1, 2],

@@ -49,7 +49,7 @@ def say(*lines: str) -> None:
 
 
 @contextmanager
-def opened(path: Path, create: bool = False) -> Iterator[tuple["Project", Job]]:
+def opened(path: Path, create: bool = False) -> Iterator[tuple[Project, Job]]:
     from topicloom.project import Project
 
     with Project(path, create) as project, _progress() as job:

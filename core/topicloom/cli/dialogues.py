@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _BEHIND = "Labels, dialogues or articles have changed since. Run “topicloom fit” to catch up."
 
 
-def print_classes(tracking: "Tracking") -> None:
+def print_classes(tracking: Tracking) -> None:
     counts = map(tracking.counts, (tracking.known_classes, tracking.best_classes))
     if tracking.classes:
         print_table(
@@ -39,7 +39,7 @@ def _sure(name: str | None, confidence: float | None) -> str:
     return f"{name} ({percent(confidence or 0)})" if name else ""
 
 
-def _print_turns(tracking: "Tracking", id: str) -> None:
+def _print_turns(tracking: Tracking, id: str) -> None:
     rows = []
     for turn in tracking.dialogue(id):
         said, text = turn.prediction, " ".join(turn.text.split())
@@ -151,7 +151,7 @@ def track(
     say(exported.told(output))
 
 
-def _print_evaluation(evaluation: "Evaluation") -> None:
+def _print_evaluation(evaluation: Evaluation) -> None:
     heads, rows = evaluation.shown()
     print_table([heads[0], *(f">{head}" for head in heads[1:])], rows)
     say(evaluation.summary)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from topicloom.project import Project
 
 
-def print_map(atlas: "SentenceMap") -> None:
+def print_map(atlas: SentenceMap) -> None:
     print_table(
         [">Region", "Name", ">Sentences", "Keywords"],
         ([str(r.id), r.name, f"{r.size:,}", ", ".join(r.keywords[:8])] for r in atlas.regions),
@@ -21,7 +21,7 @@ def print_map(atlas: "SentenceMap") -> None:
     say(atlas.summary)
 
 
-def _map_of(project: "Project") -> "SentenceMap":
+def _map_of(project: Project) -> SentenceMap:
     atlas = project.maps.current
     if atlas is None:
         raise TopicloomError("This project has no map yet. Run “topicloom fit --model som” first.")

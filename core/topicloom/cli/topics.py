@@ -42,7 +42,7 @@ def _model_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _print_topics(run: "Run") -> None:
+def _print_topics(run: Run) -> None:
     print_table(
         [">Topic", "Name", ">Texts", ">Share", "Words"],
         (
@@ -54,7 +54,7 @@ def _print_topics(run: "Run") -> None:
         say(f"No topic for {counted(run.unread, 'text')} with nothing to read.")
 
 
-def _run_of(project: "Project") -> "Run":
+def _run_of(project: Project) -> Run:
     run = project.run
     if run is None:
         raise TopicloomError("This project has no topics yet. Run “topicloom fit” first.")

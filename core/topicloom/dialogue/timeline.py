@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from xml.etree.ElementTree import tostring
 
 import numpy as np
@@ -12,8 +12,6 @@ import numpy as np
 from topicloom.colours import channels, ink_on, topic_colour
 from topicloom.dialogue.tracking import Turn
 from topicloom.drawing import INK, MUTED, PAPER, add, any_font, canvas
-
-T = TypeVar("T")
 
 LEFT, RIGHT = 86, 8
 _TOP, _LANE, _GAP, _AXIS = 12, 18, 4, 16
@@ -29,7 +27,7 @@ class Shades(NamedTuple):
     soft: str = "#dde7fb"
 
 
-def runs_of(values: Sequence[T]) -> Iterator[tuple[T, int, int]]:
+def runs_of[T](values: Sequence[T]) -> Iterator[tuple[T, int, int]]:
     """Each run of equal values, with its start and end."""
     start = 0
     for value, run in groupby(values):

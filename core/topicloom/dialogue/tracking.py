@@ -136,7 +136,9 @@ class Tracking:
     @property
     def summary(self) -> str:
         sizes = len(self.ids), len(self.known_classes), len(self.titles)
-        dialogues, turns, articles = map(counted, sizes, ("dialogue", "turn", "article"))
+        dialogues, turns, articles = map(
+            counted, sizes, ("dialogue", "turn", "article"), strict=True
+        )
         return f"{dialogues}, {turns}, {articles}."
 
     def dialogue(self, id: str) -> list[Turn]:

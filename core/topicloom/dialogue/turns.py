@@ -51,7 +51,7 @@ class Turns:
         again = (names == before) & ~first
         return np.stack([names == opener, again, first], axis=1).astype(np.float32)
 
-    def only(self, kept: Bools) -> "Turns":
+    def only(self, kept: Bools) -> Turns:
         dialogues, lengths = np.unique(self.owners[kept], return_counts=True)
         rows = np.flatnonzero(kept).tolist()
         return Turns(
@@ -73,7 +73,7 @@ class Known:
     articles: Ints
     corrected: Ints  # The articles that were set in the project rather than in a file.
 
-    def only(self, kept: Bools) -> "Known":
+    def only(self, kept: Bools) -> Known:
         arrays: list[Any] = [self.classes, self.weights, self.articles, self.corrected]
         return Known(self.names, *(array[kept] for array in arrays))
 
@@ -90,11 +90,11 @@ class Predictions:
     def arrays(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def take(self, rows: Ints) -> "Predictions":
+    def take(self, rows: Ints) -> Predictions:
         return Predictions(*(array[rows] for array in self.arrays().values()))
 
     @staticmethod
-    def of(probabilities: Floats, articles: tuple[Ints, Floats, Bools] | None) -> "Predictions":
+    def of(probabilities: Floats, articles: tuple[Ints, Floats, Bools] | None) -> Predictions:
         none = np.zeros((len(probabilities), 0), np.int32)
         found = articles or (none, none.astype(np.float32), np.zeros(len(none), bool))
         return Predictions(probabilities, *found)

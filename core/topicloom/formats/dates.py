@@ -52,6 +52,6 @@ def _day(spelling: str, day_first: bool) -> date | None:
         found: datetime = parser.parse(
             spelling, default=datetime.min, dayfirst=day_first, ignoretz=True
         )
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return found.date() if found.year > 1000 else None

@@ -43,7 +43,7 @@ class Layer:
     dots: Floats | None = None  # Areas up to 1, which stand in for marks that do not fit.
     path: list[int] = field(default_factory=list)  # Nodes by index.
 
-    def blank(self, note: str) -> "Layer":
+    def blank(self, note: str) -> Layer:
         empty = [""] * len(self.marks)
         return Layer("Nothing to show", note, self.colours, 0 * self.strengths, empty, empty)
 
@@ -75,7 +75,7 @@ def counts(sizes: Ints, distances: Floats) -> Layer:
         [f"{size:,}" for size in sizes.tolist()],
         [""] * len(sizes),
         scale=_ramp(_SLATE, "Alike", "Unlike"),
-        dots=sizes / max(sizes.max(), 1),
+        dots=sizes / sizes.max(initial=1),
     )
 
 
@@ -151,6 +151,6 @@ def activation(title: str, shares: Floats, winners: Ints, around: int = 0) -> La
         np.sqrt(shares / shares.max()),
         [text * (share >= 0.02) for text, share in zip(texts, shares.tolist(), strict=True)],
         [text and f"Activation: {text}" for text in texts],
-        scale=Scale(((_ORANGE, 0), (_ORANGE, 1)), "None", percent(shares.max())),
+        scale=Scale(((_ORANGE, 0), (_ORANGE, 1)), "None", percent(float(shares.max()))),
         path=path,
     )

@@ -22,7 +22,7 @@ class Box(NamedTuple):
     width: float
     height: float
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: Box) -> bool:
         return (
             self.x < other.x + other.width
             and other.x < self.x + self.width
@@ -30,7 +30,7 @@ class Box(NamedTuple):
             and other.y < self.y + self.height
         )
 
-    def within(self, other: "Box") -> "Box":
+    def within(self, other: Box) -> Box:
         x = max(other.x, min(self.x, other.x + other.width - self.width))
         y = max(other.y, min(self.y, other.y + other.height - self.height))
         return Box(x, y, self.width, self.height)

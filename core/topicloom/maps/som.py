@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from topicloom.arrays import Floats, Ints, normalised
 from topicloom.maps.grid import Grid
 
 # Called with the share of the training that is done, the weights, and some points' winners.
-Watch: TypeAlias = Callable[[float, Floats, Ints], None]
+type Watch = Callable[[float, Floats, Ints], None]
 
 _ROUGH_EPOCHS, _FULL_EPOCHS = 17, 2
 _SAMPLE, _SAMPLE_PER_NODE = 3000, 30

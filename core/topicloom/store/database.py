@@ -40,7 +40,7 @@ class Store:
         self._redo: list[Step] = []
         self._written: list[tuple[str, str]] = []
         with self._explained_errors():
-            connection = sqlite3.connect(path, _LOCK_WAIT_SECONDS, check_same_thread=False)
+            connection = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
         self._db = Database(connection, recursive_triggers=False, execute_plugins=False)
         try:
             self._prepare()

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from sqlite_utils import Database
@@ -16,8 +16,6 @@ from topicloom.jobs import Job
 from topicloom.records import MAP_MODEL, TRACKER
 from topicloom.store.database import Store
 from topicloom.version import __version__
-
-Loaded = TypeVar("Loaded")
 
 _PART_BYTES = 1 << 20
 _STORING = {MAP_MODEL: "Storing the map", TRACKER: "Storing the tracker"}
@@ -86,7 +84,7 @@ def load(store: Store, run_id: int) -> tuple[Record, dict[str, Array]]:
     }
 
 
-def current(store: Store, model: str | None, get: Callable[[int], Loaded]) -> Loaded | None:
+def current[Loaded](store: Store, model: str | None, get: Callable[[int], Loaded]) -> Loaded | None:
     """What `get` makes of the current run's id, even if runs are being replaced meanwhile."""
     while (run_id := current_id(store, model)) is not None:
         with suppress(Replaced):

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction
@@ -26,7 +25,6 @@ from topicloom_gui.actions import key_of
 
 Index = QModelIndex | QPersistentModelIndex
 Part = QWidget | QLayout | None  # None is stretch.
-Box = TypeVar("Box", bound=QBoxLayout)
 
 _MOST_SHOWN = 30_000
 
@@ -69,7 +67,7 @@ class ActionButton(QPushButton):
         action.enabledChanged.connect(self.setEnabled)
 
 
-def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+def _filled[Box: QBoxLayout](box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(gap)
     for part in parts:

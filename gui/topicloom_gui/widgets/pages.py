@@ -1,12 +1,9 @@
 """The rows of a virtual table, fetched a page at a time as they come on screen."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Row = TypeVar("Row")
 
 
-class Pages(Generic[Row]):
+class Pages[Row]:
     def __init__(self, fetch: Callable[[slice], list[Row]], size: int, most: int) -> None:
         self._fetch, self._size, self._most = fetch, size, most
         self._kept: dict[int, list[Row]] = {}

@@ -36,7 +36,7 @@ class Network:
         ]
         ends = np.cumsum([prod(shape) for shape in shapes])
         self.flat = np.zeros(ends[-1], np.float32) if flat is None else flat
-        parts = map(np.reshape, np.split(self.flat, ends[:-1]), shapes)
+        parts = map(np.reshape, np.split(self.flat, ends[:-1]), shapes, strict=True)
         self.lexicon, self.reading, self.recurrent, self.output, self.bias = parts
 
     def _joined(self, inputs: Inputs, rows: Ints, words: Sparse) -> Floats:

@@ -77,7 +77,7 @@ class Contents:
     def _rows(self, numbers: Sequence[int]) -> Ints:
         """-1 for a turn that is not among these."""
         known = self.transcript.numbers
-        rows = np.full(max([known.max(initial=0), *numbers]) + 1, -1)
+        rows = np.full(max([int(known.max(initial=0)), *numbers]) + 1, -1)
         rows[known] = np.arange(len(known))
         return rows[np.array(numbers, np.intp)]
 

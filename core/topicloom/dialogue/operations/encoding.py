@@ -91,5 +91,5 @@ class Encoding:
             state = index_words(titles, texts, self.languages, job)
             with suppress(TopicloomError):  # A read-only project makes it again next time.
                 caches.save(store, caches.ARTICLE_WORDS, key, owner, state)
-        both = self._cached([*map(lead, titles, texts), *titles], owner, job)
+        both = self._cached([*map(lead, titles, texts, strict=True), *titles], owner, job)
         return Index(joined_vectors(*np.split(both, 2)), state, self.languages)

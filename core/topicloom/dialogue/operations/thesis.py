@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 
 def load(job: Job) -> None:
-    preload_with_torch("topicloom.dialogue.thesis.networks", "A thesis network", "network", job)
+    preload_with_torch("topicloom.dialogue.thesis.networks", job)
 
 
 def material(
     encoding: Encoding, texts: list[str], settings: TrackerSettings, seed: int, job: Job
-) -> "Material":
+) -> Material:
     load(job)
     from topicloom.dialogue.thesis.material import Material
 

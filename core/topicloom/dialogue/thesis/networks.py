@@ -81,8 +81,9 @@ def learn(
         state |= {name: array for name, array in material.doc2vec.items() if name != "targets"}
     if "articles" in wanted:
         state["targets"] = material.doc2vec["targets"]
-        heads["articles"] = state["targets"].shape[1]
+        heads["articles"] = len(state["targets"][0])
     inputs = _Reader(state)(turns, job)
+    vectors: Array
     vectors = (
         np.zeros((0, 0)) if kind == "LSTM" else np.pad(material.word_vectors, ((1, 0), (0, 0)))
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from topicloom.jobs import Job
 from topicloom.text.corpus import Corpus, prepare
 from topicloom.text.sentences import sentence_spans
 
-State: TypeAlias = dict[str, Array]
+type State = dict[str, Array]
 
 _PASSAGE = 25
 
@@ -34,14 +34,14 @@ class Sentences:
     corpus: Corpus
 
     @staticmethod
-    def of(documents: Sequence[str], lexicon: Lexicon, job: Job) -> "Sentences":
+    def of(documents: Sequence[str], lexicon: Lexicon, job: Job) -> Sentences:
         job.progress("Finding sentences")
         spans = sentence_spans(documents, lexicon.languages[0], job)
         found: Array = np.fromiter(spans, np.dtype((np.int32, 3)))
         texts = [" ".join(documents[owner][start:end].split()) for owner, start, end in found]
         return Sentences(texts, found[:, 0], found[:, 1:], _words(texts, lexicon, job))
 
-    def recut(self, lexicon: Lexicon, job: Job) -> "Sentences":
+    def recut(self, lexicon: Lexicon, job: Job) -> Sentences:
         return Sentences(self.texts, self.owners, self.spans, _words(self.texts, lexicon, job))
 
     def __len__(self) -> int:

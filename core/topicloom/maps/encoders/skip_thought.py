@@ -86,7 +86,7 @@ class SkipThought:
                     self._save(training.state())
                     saved = time.monotonic()
                     wait = max(wait, 20 * (saved - now))
-        except (Cancelled, KeyboardInterrupt):
+        except Cancelled, KeyboardInterrupt:
             self._save(training.state())
             raise
         self._save(state := training.state())

@@ -35,7 +35,7 @@ def encoder_for(
     if name == "skip-thought":
         from topicloom.text.encoders.loading import preload_with_torch
 
-        preload_with_torch("topicloom.maps.encoders.skip_thought", "Skip-thought", "encoder", job)
+        preload_with_torch("topicloom.maps.encoders.skip_thought", job)
         from topicloom.maps.encoders.skip_thought import SkipThought
 
         resume = partial(caches.load, shelf.store, caches.CHECKPOINT, key)

@@ -82,7 +82,7 @@ class _Download:
             self._weights(folder)
             (cache / "refs").mkdir(exist_ok=True)
             (cache / "refs" / _OUR_REF).write_text(self._commit)
-        except (Cancelled, EncoderUnavailable):
+        except Cancelled, EncoderUnavailable:
             raise
         except Exception as error:
             raise EncoderUnavailable(self._repository, *_cause_and_cure(error)) from error
@@ -96,7 +96,7 @@ class _Download:
         if onnx_file and not (self._prefer_torch and safetensors):
             try:
                 return self._files([onnx_file], measured=True)
-            except (HfHubHTTPError, LocalEntryNotFoundError):
+            except HfHubHTTPError, LocalEntryNotFoundError:
                 # Some mirrors list every format and serve only one.
                 if not safetensors:
                     raise

@@ -2,11 +2,9 @@
 
 import os
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 from topicloom.background import preload, start, wait_for
-from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.text.encoders.catalogue import ENCODERS, EncoderUnavailable
 from topicloom.text.encoders.encoder import Encoder
@@ -29,13 +27,8 @@ def set_environment() -> None:
         os.environ.setdefault(variable, value)
 
 
-def preload_with_torch(module: str, title: str, kind: str, job: Job) -> None:
-    if not find_spec("torch"):
-        raise TopicloomError(
-            f"{title} needs PyTorch, which is missing. Install Topicloom's “torch” extra "
-            f"(see docs/development.md), or choose another {kind}."
-        )
-    job.progress(f"Loading the {kind}")
+def preload_with_torch(module: str, job: Job) -> None:
+    job.progress("Loading PyTorch")
     set_environment()
     preload(module, job.check)
 

@@ -42,7 +42,7 @@ class _Problem:
     answers: Floats
     field: Floats
 
-    def grouped(self, groups: Ints) -> "_Problem":
+    def grouped(self, groups: Ints) -> _Problem:
         total = summing(groups, groups.max() + 1)
         squares = (self.gram, self.links, self.answers)
         gram, links, answers = (np.ascontiguousarray(total @ (total @ m).T) for m in squares)

@@ -19,10 +19,10 @@ class Memory:
     speakers: Ints  # Each neighbourhood's most typical texts.
     chains: Ints
     belief: Floats  # Each neighbourhood's topic shares, steadied over the last few fits.
-    lessons: "Lessons"
+    lessons: Lessons
 
     @staticmethod
-    def of(state: dict[str, Array]) -> "Memory | None":
+    def of(state: dict[str, Array]) -> Memory | None:
         names = [field.name for field in fields(Lessons)]
         own = ["membership", "speakers", "chains", "belief"]
         if not {*own, *names} <= state.keys():
@@ -75,7 +75,7 @@ class Lessons:
     first_unevenness: Floats
 
     @staticmethod
-    def none(count: int, unevenness: float) -> "Lessons":
+    def none(count: int, unevenness: float) -> Lessons:
         nothing = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 2))
         return Lessons(*nothing, np.array([count]), np.array([unevenness]))
 
@@ -94,7 +94,7 @@ class Lessons:
         share = (contradicted + 1) / (len(heard) + 20)
         return float(np.interp(share, _CONTRADICTED, _CREDIT))
 
-    def with_answers(self, votes: Ints, expected: Floats, count_is_free: bool) -> "Lessons":
+    def with_answers(self, votes: Ints, expected: Floats, count_is_free: bool) -> Lessons:
         """Learn from the answers that are new, and forget those that are gone."""
         pairs, rows = np.unique(_keys(votes), return_index=True)
         known = positions(self.pairs, pairs)
@@ -105,14 +105,14 @@ class Lessons:
         if abs(surprise) > 1e-6:
             if count_is_free:
                 rate = _COUNT_RATE / (1 + len(self.pairs) / 150)
-                gains[new, 1] = -min(rate, _LARGEST_COUNT_STEP / abs(surprise))
+                gains[new, 1] = -np.minimum(rate, _LARGEST_COUNT_STEP / abs(surprise))
             else:
                 before = self.unevenness(votes)
                 after = np.clip(before + _UNEVEN_RATE * surprise, _LEAST_UNEVEN, _MOST_UNEVEN)
                 gains[new, 0] = (after - before) / surprise
         return replace(self, pairs=pairs, expected=expected, gains=gains)
 
-    def counting_from(self, count: int) -> "Lessons":
+    def counting_from(self, count: int) -> Lessons:
         """Take this number of topics as right for the answers so far."""
         return replace(self, gains=self.gains * [1, 0], first_count=np.array([count]))
 

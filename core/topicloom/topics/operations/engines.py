@@ -169,7 +169,7 @@ class _Guided:
         self._topics, self._seed = settings.topics, seed
 
     @cached_property
-    def _space(self) -> "Space":
+    def _space(self) -> Space:
         preload("topicloom.topics.guided", self._job.check)
         from topicloom.topics import guided
 

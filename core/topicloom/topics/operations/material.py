@@ -24,7 +24,7 @@ class Basis:
     stop_word_edits: dict[str, bool]
 
     @classmethod
-    def now(cls, store: Store) -> "Basis":
+    def now(cls, store: Store) -> Basis:
         return cls([each.id for each in imports.visible(store)], preferences.stop_word_edits(store))
 
     def ignores_part_of(self, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
@@ -10,9 +10,6 @@ from topicloom.store import runs
 from topicloom.store.database import Store
 from topicloom.topics.operations import stored
 from topicloom.topics.operations.stored import Stored
-
-T = TypeVar("T")
-Fit = TypeVar("Fit", bound=stored.StoredFit)
 
 
 class Shelf:
@@ -25,7 +22,7 @@ class Shelf:
     def clear(self) -> None:
         self.recent, self._kept = None, {}
 
-    def keep(self, slot: str, key: object, make: Callable[[], T], job: Job) -> T:
+    def keep[T](self, slot: str, key: object, make: Callable[[], T], job: Job) -> T:
         """The slot's value if it was made for this key. Two threads never make the same one."""
         lock = self._making.setdefault((slot, repr(key)), threading.Lock())
         while not lock.acquire(timeout=0.05):
@@ -48,7 +45,7 @@ class Shelf:
 
         return runs.current(self.store, None, get)
 
-    def current_of(self, model: str, kind: type[Fit]) -> Fit | None:
+    def current_of[Fit: stored.StoredFit](self, model: str, kind: type[Fit]) -> Fit | None:
         """The map or the tracker. Its slot is the model's name."""
 
         def get(run_id: int) -> Fit:

@@ -52,7 +52,7 @@ class _Model(QAbstractListModel):
 
 
 class _Bubbles(QStyledItemDelegate):
-    def __init__(self, chat: "Chat") -> None:
+    def __init__(self, chat: Chat) -> None:
         super().__init__(chat)
         self._chat = chat
 

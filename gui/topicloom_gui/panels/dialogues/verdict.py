@@ -45,7 +45,7 @@ class _Choice(NamedTuple):
 
 
 class _Bar(QStyledItemDelegate):
-    def __init__(self, bars: "Bars") -> None:
+    def __init__(self, bars: Bars) -> None:
         super().__init__(bars)
         self._bars = bars
 
