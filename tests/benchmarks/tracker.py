@@ -44,7 +44,8 @@ def classes(folder, train, test):
     ids = sorted({row["dialogue"] for row in rows})
     random.Random(0).shuffle(ids)
     trials = [(count, {}) for count in (1, 5, 50, len(ids))]
-    for number, (count, settings) in enumerate([*trials, (len(ids), {"network": "LRCN"})]):
+    trials += [(len(ids), {"encoder": "words"}), (len(ids), {"network": "LRCN"})]
+    for number, (count, settings) in enumerate(trials):
         own = set(ids[:count])
         with Project(folder / f"{number}.topicloom") as project:
             taught = write(folder / "train.jsonl", [r for r in rows if r["dialogue"] in own])
@@ -74,14 +75,14 @@ def recombined(articles, count):
         yield {"title": title, "text": " ".join(words[a][:8] + words[b][:8])}
 
 
-def articles(folder, turns, collection):
+def articles(folder, turns, collection, *counts):
     rows, real = read(turns), list(map(json.loads, Path(collection).read_text().splitlines()))
     with Project(folder / "open.topicloom") as project:
         project.import_file(turns, kind="dialogues", columns={"article": ""})
         project.import_file(collection, kind="articles")
         project.fit("tracker")
         print(scored(project, turns, "article", folder), flush=True)
-        for count in (5000, 200_000):
+        for count in map(int, counts or (5000, 200_000)):
             more = recombined(real, count - len(project.dialogues.current.titles))
             project.import_file(write(folder / "more.jsonl", more), kind="articles")
             start = time.perf_counter()
@@ -90,7 +91,8 @@ def articles(folder, turns, collection):
             live, delays = project.dialogues.live(), []
             for row in rows[:500]:
                 start = time.perf_counter()
-                live.feed(row["text"], row["speaker"])
+                # Altered, because the project's own texts need no encoding.
+                live.feed(f"{row['text']} Right?", row["speaker"])
                 delays.append(1000 * (time.perf_counter() - start))
             median, slow = np.percentile(delays, [50, 99])
             print(f"live turn: median {median:.1f} ms, 99th percentile {slow:.1f} ms", flush=True)

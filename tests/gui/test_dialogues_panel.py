@@ -127,3 +127,11 @@ def test_undoing_the_import_empties_the_panel(user, tmp_path):
     assert not user.desk.dialogues.replay.isVisible()
     user.press("Ctrl+Y", "1")
     assert user.desk.dialogues.replay.isVisible()
+
+
+def test_every_class_shows_where_there_are_no_articles(user, tmp_path):
+    user.open(write_csv(tmp_path / "calls.csv", planted_dialogues()))
+    user.press("Return")
+    classes = user.desk.dialogues.replay.verdict.classes
+    assert classes.count() == 4
+    assert not classes.verticalScrollBar().isVisible()

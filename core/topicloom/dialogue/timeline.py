@@ -13,7 +13,7 @@ from topicloom.colours import channels, ink_on, topic_colour
 from topicloom.dialogue.tracking import Turn
 from topicloom.drawing import INK, MUTED, PAPER, add, any_font, canvas
 
-LEFT, RIGHT = 86, 8
+LEFT, RIGHT = 92, 8
 _TOP, _LANE, _GAP, _AXIS = 12, 18, 4, 16
 _VOICE, _MOST_VOICES = 13, 3
 _WIDTH, _ROW, _MOST_ROWS = 1100, 100, 20

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from topicloom.algebra import Report, blocks
-from topicloom.arrays import Array, Bools, Floats, Ints, largest, normalised
+from topicloom.arrays import Array, Bools, Floats, Ints, Sparse, largest, normalised
 from topicloom.dialogue.articles.index import Index, Matches
 from topicloom.dialogue.articles.memory import Memory
 from topicloom.dialogue.turns import TOP_ARTICLES, Turns
@@ -47,13 +47,18 @@ class Followed(NamedTuple):
     mentions: Ints  # Dialogues, over the articles whose whole title they say.
 
 
+def _cells(matrix: Sparse) -> tuple[Ints, Ints]:
+    """Where its values stand. Making another sparse matrix would slow a live turn down."""
+    return np.arange(matrix.shape[0]).repeat(np.diff(matrix.indptr)), matrix.indices
+
+
 def _evidence(matches: Matches, weights: Weights) -> Floats:
     cosines, words, titles = matches
-    evidence = weights.cosine * cosines + weights.close * np.maximum(cosines - _CLOSE, 0)
-    titles = titles.copy()
-    titles.data = weights.title * titles.data + weights.whole_title * (titles.data > _WHOLE)
-    result: Floats = evidence + (weights.words * words + titles).toarray().astype(np.float32)
-    return result
+    evidence: Floats = weights.cosine * cosines + weights.close * np.maximum(cosines - _CLOSE, 0)
+    evidence[_cells(words)] += weights.words * words.data
+    said = weights.title * titles.data + weights.whole_title * (titles.data > _WHOLE)
+    evidence[_cells(titles)] += said
+    return evidence
 
 
 def _chances(scores: Floats) -> Floats:
@@ -89,11 +94,11 @@ class ArticleModel:
         for rows in blocks(len(turns), report, int(np.clip(_CELLS // len(self._index), 32, 256))):
             own, owners = vectors[rows].astype(np.float32), turns.owners[rows]
             matches = self._index.matches(turns.texts[rows], own)
-            evidence, said = _evidence(matches, self._weights), (matches.titles > _WHOLE).tocoo()
-            mentions.append(np.stack([owners[said.row], said.col]))
+            evidence, (turn, article) = _evidence(matches, self._weights), _cells(matches.titles)
+            mentions.append(np.stack([owners[turn], article])[:, matches.titles.data > _WHOLE])
             if self._memory:
-                found = self._memory.reminders([turns.ids[at] for at in owners], own).tocoo()
-                evidence[found.row, found.col] += self._weights.reminder * found.data
+                found = self._memory.reminders([turns.ids[at] for at in owners], own)
+                evidence[_cells(found)] += self._weights.reminder * found.data
             yield from evidence
 
     def trace(

@@ -39,7 +39,7 @@ def fresh(shelf: Shelf, name: str, texts: Sequence[str], job: Job, alone: bool =
 
 def cached(shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job: Job) -> Floats:
     store, preference = shelf.store, f"encoder {_digest(name).hex()}"
-    digests = np.frombuffer(b"".join(_digest(text) for text in texts), "<i8")
+    digests = np.frombuffer(b"".join(map(_digest, texts)), "<i8")
     # A project that holds all its vectors works without the encoder. A folder may have changed.
     key = None if Path(name).is_dir() else preferences.recall(store, preference)
     found = _recalled(shelf, key, digests, job)

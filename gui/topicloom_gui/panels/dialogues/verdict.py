@@ -81,6 +81,7 @@ class Bars(QListWidget):
         self.choices: list[_Choice] = []
         self.row_height = self.fontMetrics().height() + 9
         self.setAccessibleName(name)
+        self.setMaximumHeight(0)
         self.setProperty("role", "bare")
         self.setItemDelegate(_Bar(self))
         self.setMouseTracking(True)
@@ -140,7 +141,6 @@ class Verdict(QWidget):
             row(self._import, None), self.lead, margin=12, gap=4,
         )  # fmt: skip
         layout.setStretch(layout.count() - 1, 1)
-        layout.setStretch(1, 1000)  # The classes get all the room that they need first.
         self.setLayout(stack(framed(layout, "card")))
 
     def show_turn(self, turn: Turn, classes: Sequence[str], has_articles: bool) -> None:
