@@ -49,9 +49,8 @@ def english_files(english):
 
 @pytest.fixture(scope="module")
 def original(english):
-    from sentence_transformers import SentenceTransformer
-
-    return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    library = pytest.importorskip("sentence_transformers")
+    return library.SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
 
 
 @pytest.fixture
@@ -320,6 +319,7 @@ def test_a_models_own_code_and_pickles_are_never_loaded(original, tmp_path):
 
 
 def test_the_multilingual_encoder_matches_translations():
+    pytest.importorskip("sentence_transformers")  # Some copies of it have no ONNX file.
     texts = ["The bus is late.", "I love cake.", "公交车晚点了。", "Ich liebe Kuchen."]
     vectors = encoded(load("multilingual", Job()), texts).astype(float)
     assert (vectors[:2] @ vectors[2:].T > 0.7).tolist() == [[True, False], [False, True]]
