@@ -3,6 +3,8 @@
 import csv
 import random
 
+import numpy as np
+
 THEMES = {
     "fruit": "apple banana cherry grape lemon mango melon peach pear plum",
     "space": "rocket orbit planet comet galaxy asteroid moon telescope astronaut nebula",
@@ -80,3 +82,34 @@ def planted_articles():
     others = {"Law": "court judge jury verdict", "Chess": "pawn rook bishop checkmate"}
     found = {theme.title(): words for theme, words in THEMES.items()} | others
     return [{"title": title, "text": text} for title, text in found.items()]
+
+
+def planted_pies(items=40, honest=6, spammers=0, copiers=0, seed=0):
+    """Rows of judgments, and the true shares of a, b, c and d."""
+    rng = np.random.default_rng(seed)
+    truth, false = rng.dirichlet([0.6] * 4, (2, items))
+    said = {f"honest{n}": [rng.dirichlet(25 * row + 0.1) for row in truth] for n in range(honest)}
+    said |= {f"spam{n}": rng.dirichlet([1] * 4, items) for n in range(spammers)}
+    said |= {f"copy{n}": false for n in range(copiers)}
+    rows = [
+        {"item": f"t{item + 1}", "annotator": name} | dict(zip("abcd", pie.tolist(), strict=True))
+        for name, pies in said.items()
+        for item, pie in enumerate(pies)
+    ]
+    return rows, truth
+
+
+def planted_labels(skills, items=200, labels=3, seed=0):
+    """Each person is right with their skill's chance, and otherwise guesses."""
+    rng = np.random.default_rng(seed)
+    truth = rng.integers(labels, size=items).tolist()
+    rows = [
+        {
+            "item": f"i{item}",
+            "annotator": f"p{person}",
+            "label": label if rng.random() < skill else int(rng.integers(labels)),
+        }
+        for person, skill in enumerate(skills)
+        for item, label in enumerate(truth)
+    ]
+    return rows, list(map(str, truth))

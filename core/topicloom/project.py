@@ -3,12 +3,13 @@
 Any thread may call any method. One that takes a `job` reports progress to it and can be cancelled.
 """
 
-import getpass
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal, Self, overload
 
 from topicloom.arrays import Ints
+from topicloom.crowd.operations.facade import Crowd
+from topicloom.crowd.operations.importing import import_judgments
 from topicloom.dialogue.operations import export as dialogue_export
 from topicloom.dialogue.operations import fit as tracker_fit
 from topicloom.dialogue.operations.facade import Dialogues
@@ -27,9 +28,11 @@ from topicloom.maps.operations.facade import Maps
 from topicloom.records import (
     DIALOGUE_EXPORTS,
     EXPORTS,
+    JUDGED,
     MAP_EXPORTS,
     MAP_MODEL,
     ROLES,
+    ROUND_EXPORTS,
     TRACKER,
     Answer,
     Check,
@@ -38,9 +41,12 @@ from topicloom.records import (
     Pair,
     Preview,
     Roles,
+    Round,
+    RunInfo,
     Text,
+    annotator_name,
 )
-from topicloom.store import answers, imports, preferences, runs, steering, texts
+from topicloom.store import answers, imports, preferences, rounds, runs, steering, texts
 from topicloom.store.database import Store
 from topicloom.topics.operations import browse, checking, fit, pairs, predict, steer, stop_words
 from topicloom.topics.operations.shelf import Shelf
@@ -48,13 +54,6 @@ from topicloom.topics.quality import Quality
 from topicloom.topics.run import Run
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.topics.trends import Breakdown
-
-
-def annotator_name(given: str | None = None) -> str:
-    """The given name, or else the login name."""
-    with suppress(OSError, KeyError):
-        return str(given or "").strip() or getpass.getuser()
-    return "anonymous"
 
 
 class Project:
@@ -69,6 +68,7 @@ class Project:
         self._shelf = Shelf(self._store)
         self.maps = Maps(self._shelf)
         self.dialogues = Dialogues(self._shelf)
+        self.crowd = Crowd(self._shelf)
 
     def __enter__(self) -> Self:
         return self
@@ -79,6 +79,7 @@ class Project:
     def close(self) -> None:
         """Also clears out what was cancelled or undone. Everything else is saved already."""
         with suppress(TopicloomError):
+            rounds.sweep(self._store)
             runs.sweep(self._store)
             imports.sweep(self._store)
         self._store.close()
@@ -90,6 +91,7 @@ class Project:
         if self._is_new:
             with Project(self.path) as reopened:
                 is_empty = not any(imports.visible(reopened._store, kind) for kind in ROLES)
+                is_empty &= not reopened.crowd.rounds()
             if is_empty:
                 self.path.unlink()
 
@@ -113,13 +115,22 @@ class Project:
         annotator: str | None = None,
         columns: Mapping[str, str | None] | None = None,
         job: Job | None = None,
+        round: str | None = None,
+        known: bool = False,
     ) -> ImportReport:
         """All of the files or none. A column left out is guessed, and "" means there is none."""
-        require_choice("kind", kind, [*ROLES, "pairs"])
+        require_choice("kind", kind, ROLES)
         files, job = list(map(full_path, paths)), job or Job()
+        store, who = self._store, annotator_name(annotator)
         if kind == "pairs":
-            return import_pairs.import_pairs(
-                self._store, files, annotator_name(annotator), format, job
+            return import_pairs.import_pairs(store, files, who, known, format, job)
+        if kind in JUDGED:
+            return import_judgments(
+                store, files, kind, round, known, who, columns or {}, format, job
+            )
+        if known or round:
+            raise TopicloomError(
+                "Only pairs, proportions and labels have rounds and known answers."
             )
         named = {
             role: name
@@ -141,9 +152,13 @@ class Project:
         job: Job | None = None,
         layer: Layer | None = None,
         dialogue: str | None = None,
+        round: Round | str | None = None,
+        method: str | None = None,
     ) -> Exported:
         """`layer` colours the picture of the map, and `dialogue` narrows the export to one."""
-        require_choice("table", kind, EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS)
+        require_choice("table", kind, EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS + ROUND_EXPORTS)
+        if kind in ROUND_EXPORTS:
+            return self.crowd.export(kind, path, round, method, job)
         if kind in DIALOGUE_EXPORTS:
             own = self.dialogues
             tracking = own.update(job) if own.needs_update else own.current
@@ -239,6 +254,9 @@ class Project:
         current = self._shelf.current()
         return current.named(self._store) if current else None
 
+    def runs(self) -> list[RunInfo]:
+        return runs.listed(self._store)
+
     @property
     def needs_refit(self) -> bool:
         current = self._shelf.current()
@@ -319,9 +337,10 @@ class Project:
         same: bool | None = None,
         annotator: str | None = None,
         same_votes: int | None = None,
+        seconds: float | None = None,
     ) -> None:
         """On disk when it returns. It replaces this person's earlier answer to the pair."""
-        pairs.label(self._store, a, b, same, same_votes, annotator_name(annotator))
+        pairs.label(self._store, a, b, same, same_votes, annotator_name(annotator), seconds)
 
     def skip_pair(self, a: str, b: str, annotator: str | None = None) -> None:
         pairs.skip(self._store, a, b, annotator_name(annotator))

@@ -1,5 +1,7 @@
 """The plain values that operations hand to scripts, the command line and the window."""
 
+import getpass
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,15 +11,23 @@ VOTES = 5
 EXPORTS = ("texts", "topics", "pairs", "checks")
 MAP_MODEL = "som"
 MAP_EXPORTS = ("nodes", "sentences", "documents", "map")
+ROUND_EXPORTS = ("judgments", "consensus", "annotators", "study")
+ANSWERS = "answers"  # For a preview: pairs, proportions or labels, whichever the file holds.
+JUDGED = ("proportions", "labels")
 TRACKER = "tracker"
 DIALOGUE_EXPORTS = ("turns", "segments", "transitions", "timeline")
 # Each kind of import that has columns to choose, and what they can hold.
-ROLES = {
+ROLES: dict[str, tuple[str, ...]] = {
     "texts": ("text", "id", "tag", "date"),
     "dialogues": ("dialogue", "turn", "speaker", "text", "time", "class", "article"),
     "articles": ("title", "text"),
+    "pairs": (),
+    "proportions": ("item", "annotator"),
+    "labels": ("item", "annotator", "label"),
 }
+SLICE_KEYS = "ABCDEFGHIJLMNOPQRSTVWXYZ"  # K skips and U undoes.
 ADDED = {"texts": "text", "dialogues": "turn", "articles": "article", "pairs": "answer"}
+ADDED |= dict.fromkeys(JUDGED, "judgment")
 LAYERS = ("counts", "topic", "column", "difference", "document", "sentence")
 PERIODS = ("day", "week", "month", "quarter", "year")
 FORMATS = {
@@ -33,6 +43,23 @@ STRATEGIES = {
     "tag": "Sharing a tag or keyword",
     "uniform": "At random",
 }
+
+
+def annotator_name(given: str | None = None) -> str:
+    """The given name, or else the login name."""
+    with suppress(OSError, KeyError):
+        return str(given or "").strip() or getpass.getuser()
+    return "anonymous"
+
+
+@dataclass(frozen=True)
+class Interval:
+    value: float
+    low: float  # The ends of a 95% interval.
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.0%} ({self.low:.0%} to {self.high:.0%})"
 
 
 @dataclass(frozen=True)
@@ -75,6 +102,49 @@ class Answer:
     @property
     def skipped(self) -> bool:
         return self.same_votes + self.different_votes == 0
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    topic: int | None = None  # The topic that it was frozen from. 0 stands for all not on offer.
+    hint: str = ""
+    examples: list[int] = field(default_factory=list, repr=False)  # That topic's texts, by number.
+
+
+@dataclass(frozen=True)
+class Round:
+    id: int
+    name: str
+    kind: str
+    categories: list[Category] = field(repr=False)
+    details: dict[str, Any] = field(repr=False)
+    items: int
+    judgments: int
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str
+    text: str
+    choices: list[Category]
+    image: str | None = None
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    """A fit, as its latest run."""
+
+    number: int
+    run_id: int
+    model: str
+    topics: int
+    seed: int
+    created: str
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.number}: {self.model}, {self.topics} topics"
 
 
 @dataclass(frozen=True)

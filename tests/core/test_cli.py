@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from planted import read_csv, write_csv
+from planted import planted_pies, read_csv, write_csv
 from topicloom import Project
 from topicloom.cli import main
+from topicloom.crowd.operations.facade import Crowd
 from topicloom.dialogue.operations.facade import Dialogues
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -72,7 +73,36 @@ def test_help_loads_nothing_heavy():
 
 def test_every_command_and_call_is_documented():
     commands, calls = ((DOCS / name).read_text("utf-8") for name in ("commands.md", "python.md"))
-    assert [name for name in main.commands if f"`{name} PROJECT" not in commands] == []
+    assert [name for name in main.commands if f"`{name} " not in commands] == []
     assert [name for name in vars(Project) if name[0] != "_" and f"`{name}" not in calls] == []
     calls = (DOCS / "dialogues.md").read_text("utf-8")
     assert [name for name in vars(Dialogues) if name[0] != "_" and f"`{name}" not in calls] == []
+    calls = (DOCS / "judgments.md").read_text("utf-8")
+    assert [name for name in vars(Crowd) if name[0] != "_" and f"`{name}" not in calls] == []
+
+
+def test_rounds_and_annotators(run, planted_file, tmp_path):
+    write_csv(tmp_path / "pies.csv", planted_pies(spammers=1)[0])
+    assert "Flagged 1: spam0" in run("aggregate pies.csv -o out.csv --method linear")
+    run("import p planted.csv")
+    assert "Added 280 judgments" in run("import p pies.csv --kind proportions")
+    assert "Flagged" in run("annotators p")
+    run("annotators p --leave-out spam0")
+    assert "Left out" in run("annotators p")
+    assert "Kappa" in run("annotators p --show honest0")
+    run("settle p t1 a=70 b=30")
+    run("export p consensus out.csv")
+    assert read_csv(tmp_path / "out.csv")[0] == {
+        "item": "t1",
+        "a": "0.7",
+        "b": "0.3",
+        "c": "0.0",
+        "d": "0.0",
+    }
+    run("fit p --model lda --topics 4 --iterations 100")
+    assert "with 30 items" in run("new-round p")
+    run("new-study p --run 1 --name S")
+    assert "Run 1: lda" in run("review p --round S")
+    assert "40 of 40" in run("review p --round pies")
+    run("rounds p --delete pies", 1, typed="n\n")
+    assert "pies" not in run("rounds p --delete pies", typed="y\n")

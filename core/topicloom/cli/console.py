@@ -34,7 +34,8 @@ def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
 column_option = click.option(
     "--column", "columns", metavar="ROLE=COL", multiple=True, callback=_roles,
     help=f"Which column is which, if not as guessed. Dialogues: {', '.join(ROLES['dialogues'])}. "
-    "Articles: title, text. An empty COL means there is none.",
+    "Articles: title, text. Judgments: item, annotator, label, seconds, text. An empty COL means "
+    "there is none.",
 )  # fmt: skip
 
 
@@ -52,21 +53,22 @@ def say(*lines: str) -> None:
 def opened(path: Path, create: bool = False) -> Iterator[tuple[Project, Job]]:
     from topicloom.project import Project
 
-    with Project(path, create) as project, _progress() as job:
+    with Project(path, create) as project, progress() as job:
         yield project, job
 
 
 @contextmanager
-def _progress() -> Iterator[Job]:
+def progress() -> Iterator[Job]:
     if not sys.stderr.isatty():
         yield Job()
         return
-    from rich import console, progress
+    from rich import console
+    from rich import progress as bars
 
-    with progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TextColumn("{task.fields[left]}"),
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TextColumn("{task.fields[left]}"),
         console=console.Console(stderr=True),
         transient=True,
     ) as bar:

@@ -14,23 +14,27 @@ from topicloom.cli.console import (
     project_argument,
     say,
 )
+from topicloom.cli.crowd import method_option, round_option
 from topicloom.errors import TopicloomError
-from topicloom.records import ADDED, DIALOGUE_EXPORTS, EXPORTS, LAYERS, MAP_EXPORTS, ROLES
+from topicloom.records import ADDED, DIALOGUE_EXPORTS, EXPORTS, LAYERS, MAP_EXPORTS, ROUND_EXPORTS
 from topicloom.wording import counted
 
 
 @click.command("import")
 @project_argument
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
-@click.option("--kind", type=click.Choice([*ROLES, "pairs"]), default="texts", show_default=True)
+@click.option("--kind", type=click.Choice(list(ADDED)), default="texts", show_default=True)
 @click.option("--text", metavar="COL", help="The column of texts. Guessed if left out.")
 @click.option("--id", metavar="COL", help='The column of ids, or "" to number the texts.')
 @click.option("--tag", metavar="COL", help="The column of tags, for choosing pairs.")
 @click.option("--date", metavar="COL", help="The column of dates.")
+@click.option("--round", metavar="NAME", help="For judgments.  [default: named after the file]")
+@click.option("--known", is_flag=True, help="The file holds right answers, to test annotators by.")
+@click.option("--annotator", metavar="NAME", help="Who answered, where the file does not say.")
 @column_option
 @format_option
 def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> None:
-    """Add texts, dialogues, articles, or answers to pairs. Creates the project if it is missing."""
+    """Add texts, dialogues, articles or judgments. Creates the project if it is missing."""
     with opened(path, create=kind != "pairs") as (project, job):
         try:
             report = project.import_file(*files, kind=kind, job=job, **choices)
@@ -38,7 +42,7 @@ def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> N
             project.discard_if_new()
             raise
         roles = project.roles[-1] if kind == "texts" and report.added else None
-    say(f"Added {counted(report.added, ADDED[kind])}.")
+    say(f"Added {counted(report.added, 'known answer' if choices['known'] else ADDED[kind])}.")
     if roles and len(files) == 1:
         say(
             "Columns: "
@@ -50,7 +54,9 @@ def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> N
 
 @click.command()
 @project_argument
-@click.argument("table", type=click.Choice(EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS))
+@click.argument(
+    "table", type=click.Choice(EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS + ROUND_EXPORTS)
+)
 @click.argument("file", type=FILE)
 @click.option("--layer", type=click.Choice(LAYERS), help="What colours the map.  [default: counts]")
 @click.option("--column", metavar="COL", help="For the layers column and difference.")
@@ -58,8 +64,17 @@ def import_(path: Path, files: tuple[Path, ...], kind: str, **choices: Any) -> N
 @click.option("--other", help="The group to set against --value. Left out, all the rest.")
 @click.option("--day-first/--month-first", default=None, help="How to read 01/02/2026.")
 @click.option("--dialogue", metavar="ID", help="The one dialogue to export.")
+@round_option
+@method_option
 def export(
-    path: Path, table: str, file: Path, layer: str | None, dialogue: str | None, **details: Any
+    path: Path,
+    table: str,
+    file: Path,
+    layer: str | None,
+    dialogue: str | None,
+    round: str | None,
+    method: str | None,
+    **details: Any,
 ) -> None:
     """Write a table to a .csv, .tsv or .jsonl file, or a picture to a .png or .svg file."""
     if layer is None and details["column"]:
@@ -68,7 +83,7 @@ def export(
         raise TopicloomError("Only the picture of the map has layers. Export “map” instead.")
     with opened(path) as (project, job):
         colours = project.maps.layer(layer, job=job, **details) if layer else None
-        exported = project.export(table, file, job, colours, dialogue)
+        exported = project.export(table, file, job, colours, dialogue, round, method)
     say(exported.told(file))
 
 

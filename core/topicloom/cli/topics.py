@@ -194,4 +194,15 @@ def stop_words(path: Path, add: tuple[str, ...], remove: tuple[str, ...]) -> Non
     say(*lines)
 
 
-COMMANDS = [fit, topics, shares, rename, merge, split, move, release, stop_words]
+@click.command()
+@project_argument
+def runs(path: Path) -> None:
+    """List every fit of topics."""
+    with opened(path) as (project, _):
+        rows = [
+            [str(r.number), r.model, str(r.topics), str(r.seed), r.created] for r in project.runs()
+        ]
+    print_table([">Run", "Model", ">Topics", ">Seed", "Made (UTC)"], rows)
+
+
+COMMANDS = [runs, fit, topics, shares, rename, merge, split, move, release, stop_words]

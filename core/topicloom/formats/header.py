@@ -39,6 +39,8 @@ def is_header(rows: Sequence[Row]) -> bool:
     first, rest = rows[0], rows[1:]
     if _named(first) and not any(_NUMBER_OR_DATE.fullmatch(cell) for cell in first):
         return True
+    if len(set(filter(is_usual_name, first))) > 1:
+        return True
     like_data = False
     for index, cell in enumerate(first):
         below = [row[index].strip() for row in rest if index < len(row) and row[index].strip()]

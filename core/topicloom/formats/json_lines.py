@@ -29,7 +29,7 @@ def read(path: Path, content: str, job: Job) -> Table:
         if not isinstance(row, dict):
             raise _unreadable(path, number, "not an object")
         columns.update(row)
-        table.add(f"line {number}", row)
+        table.add(number, row)
     table.columns = list(columns)
     return table
 

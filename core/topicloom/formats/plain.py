@@ -15,7 +15,7 @@ def read_lines(path: Path, content: str, job: Job) -> Table:
     for number, line in enumerate(io.StringIO(content, newline=None), 1):
         job.check()
         if line.strip():
-            table.add(f"line {number}", {"text": line.removesuffix("\n")})
+            table.add(number, {"text": line.removesuffix("\n")})
         else:
             table.report.skip(f"line {number}", "empty")
     return table

@@ -16,9 +16,8 @@ _ID = "id identifier uid uuid key"
 # Never "label": pairs chosen by the answer would teach nothing, and flatter every measure.
 _TAG = "tag tags hashtag hashtags keyword keywords"
 _DATE = "date created_at created timestamp datetime time published datum fecha дата 日期"
-_USUAL = frozenset(
-    f"{_TEXT} {_ID} {_TAG} {_DATE} title label id_a id_b dialogue speaker turn".split()
-)
+_OTHER = "title label id_a id_b dialogue speaker turn item annotator worker"
+_USUAL = frozenset(f"{_TEXT} {_ID} {_TAG} {_DATE} {_OTHER}".split())
 _LOOKS_DATED = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{2,4}")
 _SAMPLE = 500
 
@@ -32,7 +31,7 @@ def is_usual_name(cell: str) -> bool:
 
 
 def guess(table: Table) -> Roles:
-    rows = table.rows[:: len(table.rows) // _SAMPLE + 1]
+    rows = table.rows.sample(_SAMPLE)
     cells = {name: [as_text(row.get(name)).strip() for row in rows] for name in table.columns}
     by_plain = {_plain(name): name for name in reversed(table.columns) if any(cells[name])}
 
@@ -45,7 +44,7 @@ def guess(table: Table) -> Roles:
         return len(dated) > 0.8 * len(filled)
 
     def is_key(name: str) -> bool:
-        values = {as_text(row.get(name)).strip() for row in table.rows} - {""}
+        values = {cell.strip() for [cells] in table.rows.columns([name]) for cell in cells} - {""}
         return len(values) == len(table.rows)
 
     ids = named("id") or [

@@ -59,6 +59,7 @@ def looks_like(content: str) -> bool:
 def read(path: Path, content: str, job: Job) -> Table:
     """A rule such as --- starts another dialogue. A line with no name goes on from the last."""
     table, dialogue = Table(path, ["dialogue", "speaker", "text", "time"]), 0
+    turns: list[tuple[int, dict[str, str]]] = []
     parts: list[list[str]] = []
     is_open = False
     for number, raw in enumerate(re.split(r"\r\n?|\n", content), 1):
@@ -69,19 +70,20 @@ def read(path: Path, content: str, job: Job) -> Table:
             is_open = False
         elif turn and (is_open or turn["speaker"].casefold() not in _HEADINGS):
             dialogue, is_open = dialogue + (not is_open), True
-            table.add(f"line {number}", {"dialogue": f"{path.stem}-{dialogue}"} | turn)
+            turns.append((number, {"dialogue": f"{path.stem}-{dialogue}"} | turn))
             parts.append([turn["text"]])
         elif line and is_open:
             parts[-1].append(line)
         elif line:
             table.report.skip(f"line {number}", "before the first speaker")
-    if not table.rows and content.strip():
+    if not turns and content.strip():
         raise TopicloomError(
             f"No line of {path.name} names a speaker. Start each turn as in “Ana: Hello”, or save "
             "the turns as a table."
         )
-    for row, lines in zip(table.rows, parts, strict=True):
+    for (number, row), lines in zip(turns, parts, strict=True):
         row["text"] = "\n".join(lines).strip()
         if dialogue == 1:
             row["dialogue"] = path.stem
+        table.add(number, row)
     return table

@@ -17,14 +17,17 @@ _WRITERS: dict[str, Any] = {
 }
 
 
-def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    writer = _WRITERS.get(path.suffix.lower())
-    if writer is None:
+def require_known_kind(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
         raise TopicloomError(
             f"Cannot tell how to write {path.name}. End it in .csv, .tsv or .jsonl."
         )
+
+
+def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    require_known_kind(path)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer(file, columns, rows)
+        _WRITERS[path.suffix.lower()](file, columns, rows)
 
 
 @contextmanager

@@ -1,31 +1,39 @@
 """People's answers to pairs. A skip is an answer with no votes."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-import numpy as np
+from sqlite_utils import Database
 
-from topicloom.arrays import Ints
 from topicloom.records import Answer
 from topicloom.store.database import Store
 
 _SAME_PAIR = "min(a, b) = min(:a, :b) AND max(a, b) = max(:a, :b) AND annotator = :annotator"
 
 
-def put(store: Store, answers: Iterable[tuple[int, int, str, int, int]], undo_label: str) -> None:
-    """Store (text, text, annotator, same votes, different votes), over any earlier answer."""
+class Vote(NamedTuple):
+    pair: tuple[int, int]
+    annotator: str
+    same: int
+    different: int
+    seconds: float | None = None
+
+
+def put(store: Store, votes: Iterable[Vote], undo_label: str) -> None:
     with store.write(undo_label) as db:
-        for a, b, annotator, same, different in answers:
-            row = {"a": a, "b": b, "annotator": annotator, "same": same, "different": different}
-            # A skip never erases an answer.
-            db.execute(
-                "INSERT INTO answers (a, b, annotator, same_votes, different_votes)"
-                " VALUES (:a, :b, :annotator, :same, :different)"
-                " ON CONFLICT DO UPDATE SET"
-                " same_votes = :same, different_votes = :different, time = excluded.time"
-                " WHERE :same + :different > 0"
-                " AND (same_votes, different_votes) != (:same, :different)",
-                row,
-            )
+        add(db, votes)
+
+
+def add(db: Database, votes: Iterable[Vote]) -> None:
+    """Over the person's earlier answer, though a skip never erases one."""
+    db.conn.executemany(
+        "INSERT INTO answers (a, b, annotator, same_votes, different_votes, seconds)"
+        " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET same_votes = excluded.same_votes,"
+        " different_votes = excluded.different_votes, time = excluded.time"
+        " WHERE excluded.same_votes + excluded.different_votes > 0"
+        " AND (same_votes, different_votes) != (excluded.same_votes, excluded.different_votes)",
+        [(*pair, *rest) for pair, *rest in votes],
+    )
 
 
 def remove(store: Store, a: int, b: int, annotator: str) -> None:
@@ -68,11 +76,45 @@ def asked(store: Store, annotator: str | None) -> set[tuple[int, int]]:
         )
 
 
-def votes(store: Store) -> Ints:
-    """A row per pair, oldest first: two numbers, then everyone's mean votes for each side."""
+def given(store: Store) -> list[Vote]:
+    """Oldest first, without skips."""
     with store.read() as db:
         rows = db.execute(
-            "SELECT min(a, b), max(a, b), round(avg(same_votes)), round(avg(different_votes))"
-            " FROM answers WHERE same_votes + different_votes > 0 GROUP BY 1, 2 ORDER BY min(id)"
+            "SELECT min(a, b), max(a, b), annotator, same_votes, different_votes, seconds"
+            " FROM answers WHERE same_votes + different_votes > 0 ORDER BY id"
         ).fetchall()
-    return np.array(rows, np.int64).reshape(-1, 4)
+    return [Vote((a, b), *rest) for a, b, *rest in rows]
+
+
+def any_given(store: Store) -> bool:
+    with store.read() as db:
+        query = "SELECT 1 FROM answers WHERE same_votes + different_votes > 0 LIMIT 1"
+        return bool(db.execute(query).fetchall())
+
+
+def ids(store: Store) -> dict[int, str]:
+    """Of the texts in answered or known pairs."""
+    with store.read() as db:
+        rows = db.execute(
+            "SELECT number, id FROM texts WHERE number IN (SELECT a FROM answers UNION SELECT b"
+            " FROM answers UNION SELECT a FROM known_pairs UNION SELECT b FROM known_pairs)"
+        )
+        return dict(rows.fetchall())
+
+
+def known(store: Store) -> dict[tuple[int, int], bool]:
+    with store.read() as db:
+        rows = db.execute("SELECT a, b, same FROM known_pairs ORDER BY id").fetchall()
+    return {(a, b): bool(same) for a, b, same in rows}
+
+
+def put_known(store: Store, pairs: Iterable[tuple[int, int, bool | None]], undo_label: str) -> None:
+    """None takes a known answer back."""
+    with store.write(undo_label) as db:
+        for a, b, same in pairs:
+            row = {"a": min(a, b), "b": max(a, b), "same": None if same is None else bool(same)}
+            db.execute("DELETE FROM known_pairs WHERE a = :a AND b = :b AND same IS NOT :same", row)
+            if same is not None:
+                db.execute(
+                    "INSERT OR IGNORE INTO known_pairs (a, b, same) VALUES (:a, :b, :same)", row
+                )

@@ -28,6 +28,8 @@ def answered(store: Store, population: int) -> list[tuple[int, int, int, float]]
     with store.read() as db:
         return db.execute(
             "SELECT a, b, same, chance FROM checks c WHERE same IS NOT NULL AND population = ?"
+            " AND annotator NOT IN (SELECT annotator FROM left_out)"
+            " AND (a, b) NOT IN (SELECT a, b FROM known_pairs)"
             " AND NOT EXISTS (SELECT 1 FROM answers x WHERE min(x.a, x.b) = c.a"
             " AND max(x.a, x.b) = c.b AND same_votes + different_votes > 0) ORDER BY id",
             [population],

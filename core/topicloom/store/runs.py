@@ -13,7 +13,7 @@ from sqlite_utils import Database
 from topicloom.arrays import Array
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.records import MAP_MODEL, TRACKER
+from topicloom.records import MAP_MODEL, TRACKER, RunInfo
 from topicloom.store.database import Store
 from topicloom.version import __version__
 
@@ -51,6 +51,18 @@ def current_id(store: Store, model: str | None = None) -> int | None:
             (model, MAP_MODEL, TRACKER),
         ).fetchall()
     return int(rows[0][0]) if rows else None
+
+
+def listed(store: Store) -> list[RunInfo]:
+    with store.read() as db:
+        rows = db.execute(
+            "SELECT fit_id, max(runs.id), model, json_array_length(summary, '$.topics'), seed,"
+            " runs.created FROM runs JOIN fits ON fits.id = fit_id"
+            " JOIN imports ON imports.id = last_import WHERE ready AND fits.visible"
+            " AND imports.visible AND model NOT IN (?, ?) GROUP BY fit_id ORDER BY fit_id",
+            (MAP_MODEL, TRACKER),
+        ).fetchall()
+    return [RunInfo(*row) for row in rows]
 
 
 def load(store: Store, run_id: int) -> tuple[Record, dict[str, Array]]:

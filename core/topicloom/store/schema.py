@@ -171,8 +171,57 @@ END;
 CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 
+_VERSION_2 = """
+ALTER TABLE answers ADD COLUMN seconds REAL;
+CREATE TABLE known_pairs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    a INTEGER NOT NULL REFERENCES texts,
+    b INTEGER NOT NULL REFERENCES texts CHECK (a < b),
+    same INTEGER NOT NULL,
+    UNIQUE (a, b)
+);
+CREATE INDEX known_pairs_by_b ON known_pairs (b);
+CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    categories TEXT NOT NULL,
+    details TEXT NOT NULL
+);
+CREATE TABLE images (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    key TEXT NOT NULL,
+    text INTEGER REFERENCES texts,
+    content TEXT NOT NULL,
+    image TEXT REFERENCES images,
+    known TEXT,
+    details TEXT NOT NULL,
+    UNIQUE (round_id, key)
+);
+CREATE INDEX items_by_text ON items (text);
+CREATE TABLE judgments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    item INTEGER NOT NULL REFERENCES items,
+    annotator TEXT NOT NULL,
+    value TEXT,
+    seconds REAL,
+    time TEXT NOT NULL,
+    UNIQUE (item, annotator)
+);
+CREATE TABLE left_out (id INTEGER PRIMARY KEY AUTOINCREMENT, annotator TEXT NOT NULL UNIQUE);
+CREATE TRIGGER judged_texts_stay BEFORE UPDATE OF visible ON imports
+WHEN NOT new.visible AND EXISTS (
+    SELECT 1 FROM (SELECT a, b FROM known_pairs UNION ALL SELECT text, text FROM items)
+    JOIN texts ON number IN (a, b) WHERE import_id = new.id
+) BEGIN
+    SELECT RAISE(ABORT, 'these texts are in a round');
+END;
+"""
+
 # Script n takes a file from version n to n + 1. Once released, a script never changes.
-MIGRATIONS = [_VERSION_1]
+MIGRATIONS = [_VERSION_1, _VERSION_2]
 
 
 def not_a_project(path: Path) -> TopicloomError:

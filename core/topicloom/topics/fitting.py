@@ -4,7 +4,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from topicloom.arrays import Array, Floats, Ints
+from topicloom.arrays import Array, Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Pies:
+    """The consensus of one round of proportions, whose categories were once topics."""
+
+    texts: Ints
+    shares: Floats  # A row per text. What it lacks of 1 went to "other".
+    offered: Bools
+    examples: list[Ints]  # Each category's texts.
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,7 @@ class Evidence:
     # A row per steered text: text, topic, and 1 where a person moved this very text there.
     # The others stand for a merge or a split, and hold their surroundings in the topic.
     anchors: Ints = field(default_factory=lambda: np.zeros((0, 3), np.int64))
+    pies: tuple[Pies, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,24 +9,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicloom.arrays import Bools, Floats, Ints
+from topicloom.records import Interval
 
 _DRAWS = 4000
 _LEVEL = (0.025, 0.975)
 
 
 @dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float  # The ends of a 95% interval.
-    high: float
-
-
-@dataclass(frozen=True)
 class Quality:
     together: int  # Answered pairs that share a topic.
     apart: int
-    precision: Estimate | None  # How often texts that share a topic belong together.
-    recall: Estimate | None  # How often texts that belong together share a topic.
+    precision: Interval | None  # How often texts that share a topic belong together.
+    recall: Interval | None  # How often texts that belong together share a topic.
 
 
 def pairs_together(columns: Ints) -> float:
@@ -88,6 +82,6 @@ def estimate(shared: Bools, same: Bools, chances: Floats, together: float) -> Qu
     return Quality(*counts, _interval(precision, precisions), _interval(recall, recalls))
 
 
-def _interval(value: float, draws: Floats) -> Estimate:
+def _interval(value: float, draws: Floats) -> Interval:
     low, high = np.quantile(draws, _LEVEL).tolist()
-    return Estimate(float(value), min(low, float(value)), max(high, float(value)))
+    return Interval(float(value), min(low, float(value)), max(high, float(value)))

@@ -60,7 +60,7 @@ def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
     """The user's columns, then ours, renamed where they clash."""
     columns = list(theirs)
     for name in ours:
-        while name in map(str.casefold, columns):
+        while name.casefold() in map(str.casefold, columns):
             name = f"topicloom_{name}"
         columns.append(name)
     return columns

@@ -18,13 +18,13 @@ _SAME = dict.fromkeys(["1", "1.0", "true", "yes", "y", "same"], (VOTES, 0)) | di
 
 
 def import_pairs(
-    store: Store, paths: Sequence[Path], annotator: str, format: str | None, job: Job
+    store: Store, paths: Sequence[Path], annotator: str, known: bool, format: str | None, job: Job
 ) -> ImportReport:
     numbers = {id: number for number, id, *_ in texts.identities(store)}
     held = {
         (frozenset([each.id_a, each.id_b]), each.annotator): (each.same_votes, each.different_votes)
         for each in answers.listed(store)
-        if not each.skipped
+        if not each.skipped and not known
     }
     report, new = ImportReport(), []
     for path in paths:
@@ -34,25 +34,32 @@ def import_pairs(
             job.check()
             cells = {plain_name(name): as_text(cell).strip() for name, cell in row.items()}
             a, b = (as_text(row.get(end)).strip() for end in ends)
-            where, who = f"{place} of {path.name}", cells.get("annotator") or annotator
+            where, who = (
+                f"{place} of {path.name}",
+                "" if known else cells.get("annotator") or annotator,
+            )
             if a == b or a not in numbers or b not in numbers:
                 raise TopicloomError(
                     f"“{a}” and “{b}” at {where} are not the ids of two texts in this project. "
                     "Import the texts first, or correct the ids."
                 )
             votes, key = _votes(cells, where), (frozenset([a, b]), who)
-            if not any(votes):
+            if not any(votes) or (known and votes[0] == votes[1]):
                 table.report.skip(place, "not answered")
             elif key not in held:
                 held[key] = votes
-                new.append((numbers[a], numbers[b], who, *votes))
+                new.append(answers.Vote((numbers[a], numbers[b]), who, *votes))
                 table.report.added += 1
             elif held[key] == votes:
                 table.report.skip(place, "already in the project")
             else:
                 table.report.skip(place, "this person's earlier answer differs, and was kept")
         report.include(table.report, path.name if len(paths) > 1 else None)
-    answers.put(store, new, "Import answers")
+    if known:
+        sides = [(*each.pair, each.same > each.different) for each in new]
+        answers.put_known(store, sides, "Import known answers")
+    else:
+        answers.put(store, new, "Import answers")
     return report
 
 

@@ -45,7 +45,6 @@ def import_texts(
         table.report.added = len(new)
         report.include(table.report, path.name if len(paths) > 1 else None)
         checked.append((path, table.columns, chosen, new))
-        free(table.rows)
     staged = [
         imports.stage(store, path, columns, chosen, new, job)
         for path, columns, chosen, new in checked

@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from topicloom.algebra import Report, summing
 from topicloom.arrays import Array, Floats, Ints
 from topicloom.topics.fitting import Evidence
+from topicloom.topics.guided import pies
 from topicloom.topics.guided.clustering import spread_out, without_empty_groups
 from topicloom.topics.guided.sampler import sweep
 from topicloom.topics.guided.space import Neighbourhoods
@@ -94,7 +95,8 @@ def sample(
         weights,
         similarity * np.outer(weights, weights),
         (hoods.links - chance) * np.float32(total),
-        _answer_coupling(hoods, evidence.votes) * np.float32(credit),
+        _answer_coupling(hoods, evidence.votes) * np.float32(credit)
+        + pies.coupling(hoods.membership, len(hoods), evidence.pies),
         _anchor_field(hoods, topics, evidence.anchors),
     )
     fine_couplings = fine.couplings()

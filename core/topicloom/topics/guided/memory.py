@@ -39,7 +39,7 @@ class Memory:
             "belief": self.belief.astype(np.float16),
         }
 
-    def steadied(self, sampled: Floats, votes: Ints) -> Floats:
+    def steadied(self, sampled: Floats, votes: Ints, judged: list[Ints]) -> Floats:
         """Blend new shares with the old, so that sampling noise alone moves few texts."""
         if sampled.shape != self.belief.shape:
             return sampled
@@ -47,6 +47,8 @@ class Memory:
         gaps = np.abs(sampled - self.belief).sum(axis=1) / 2
         rates = np.maximum(gaps**_GAP_POWER, min(_PACE * max(1, len(changed)) ** 0.6, 1))
         rates[self.membership[[changed >> 32, changed & 0xFFFFFFFF]]] = 1
+        for texts in judged:
+            rates[self.membership[texts]] = rates[self.membership[texts]].clip(min=0.5)
         return np.asarray(self.belief + rates[:, None] * (sampled - self.belief), np.float32)
 
 

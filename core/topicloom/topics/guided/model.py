@@ -13,6 +13,7 @@ from topicloom.topics.fitting import Evidence, Fitted, Start
 from topicloom.topics.guided.chains import CHAINS, Guess, sample, shares_of
 from topicloom.topics.guided.counting import natural_count, natural_unevenness, without_slivers
 from topicloom.topics.guided.memory import Lessons, Memory, together
+from topicloom.topics.guided.pies import bind_judged_texts
 from topicloom.topics.guided.readout import (
     bind_answered_texts,
     doubts_about,
@@ -77,10 +78,11 @@ def fit(
 
     posterior = shares_of(chains, count)
     if memory:
-        posterior = memory.steadied(posterior, votes)
+        posterior = memory.steadied(posterior, votes, [pies.texts for pies in evidence.pies])
     shares = text_shares(space, posterior, part_of(report, 0.8, 1))
     doubts = doubts_about(shares, votes)
     bind_answered_texts(shares, votes)
+    bind_judged_texts(shares, evidence.pies)
     fill_empty_topics(shares)
     state = Memory(hoods.membership, hoods.speakers, chains, posterior, lessons).state()
     unsettled = 1 - np.average(posterior.max(axis=1), weights=hoods.sizes)

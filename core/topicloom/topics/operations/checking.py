@@ -17,7 +17,12 @@ def next_checks(shelf: Shelf, count: int, skip: Iterable[Pair]) -> list[Check]:
     pairs.require_count(count)
     store, stored = shelf.store, shelf.required()
     run, places = stored.run, pairs.originals(stored)
-    asked = answers.asked(store, None) | checks.asked(store) | pairs.keys_of(skip)
+    asked = (
+        answers.asked(store, None)
+        | checks.asked(store)
+        | set(answers.known(store))
+        | pairs.keys_of(skip)
+    )
     rng = np.random.default_rng([run.seed, len(asked), 1])
     found: list[Check] = []
     for a, b, chance in quality.draw_pairs(

@@ -1,23 +1,24 @@
 """Fitting a model: afresh, or going on from the current run."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from topicloom.arrays import Ints, positions
+from topicloom.crowd.operations import guidance, pair_votes
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.options import SEED
-from topicloom.store import answers, runs, steering
-from topicloom.topics.fitting import Evidence, Start
+from topicloom.store import runs, steering
+from topicloom.topics.fitting import Evidence, Pies, Start
 from topicloom.topics.operations import engines, saving
 from topicloom.topics.operations.engines import Engine
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import Stored
 from topicloom.topics.run import Run
-from topicloom.topics.settings import MODELS, settings_for
+from topicloom.topics.settings import DEFAULT_MODEL, MODELS, settings_for
 
 _DOUBT = 0.5
 
@@ -38,8 +39,9 @@ def refit(shelf: Shelf, job: Job) -> Run:
 
 
 def is_behind(shelf: Shelf, stored: Stored) -> bool:
-    votes = _votes(shelf, stored.record.model)
-    return Basis.now(shelf.store).revision(votes) != stored.record.revision
+    model = stored.record.model
+    now = Basis.now(shelf.store).revision(_votes(shelf, model), _judged(shelf, model))
+    return now != stored.record.revision
 
 
 def _advance(shelf: Shelf, last: Stored, job: Job) -> Run:
@@ -53,11 +55,22 @@ def _advance(shelf: Shelf, last: Stored, job: Job) -> Run:
 
 
 def _votes(shelf: Shelf, model: str) -> Ints:
-    return answers.votes(shelf.store) if MODELS[model].learns else Evidence().votes
+    return pair_votes.votes(shelf.store) if MODELS[model].learns else Evidence().votes
+
+
+def _judged(shelf: Shelf, model: str) -> str:
+    return guidance.revision(shelf.store) if model == DEFAULT_MODEL else ""
+
+
+def _in_rows(engine: Engine, pies: Pies) -> Pies:
+    rows, *examples = (engines.rows_of(engine, each) for each in (pies.texts, *pies.examples))
+    kept = rows >= 0
+    return Pies(rows[kept], pies.shares[kept], pies.offered[kept], [e[e >= 0] for e in examples])
 
 
 def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Run:
     basis, votes = Basis.now(shelf.store), _votes(shelf, record.model)
+    judged = _judged(shelf, record.model)
     settings = settings_for(record.model, record.settings)
     engine = engines.engine_for(shelf, basis, settings, record.seed, job)
     anchors, topics = steering.anchors(shelf.store), settings.topics
@@ -73,6 +86,9 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
             f"few. Ask for at least {len(ids)}, or release them first."
         )
     evidence, used = evidence_for(engine, votes, anchors, ids)
+    if judged:
+        pies = guidance.pies(shelf.store, job)
+        evidence = replace(evidence, pies=tuple(_in_rows(engine, each) for each in pies))
     fitted = engine.fit(topics, evidence, start, np.random.default_rng([record.seed, generation]))
     doubts = np.zeros(len(used)) if fitted.doubts is None else fitted.doubts
     doubted = [
@@ -82,7 +98,7 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
         fitted,
         fixed={column: ids[column] for column in np.unique(evidence.anchors[:, 1]).tolist()},
         moved=evidence.anchors[evidence.anchors[:, 2] == 1, :2],
-        revision=basis.revision(votes),
+        revision=basis.revision(votes, judged),
         facts={"generation": generation, "answers": len(votes), "doubted": doubted},
     )
     return saving.save(shelf, engine, record, outcome, last, "Find topics", job)

@@ -30,8 +30,8 @@ class Basis:
     def ignores_part_of(self, name: str) -> bool:
         return any(self.stop_word_edits.get(word) for word in words_of(name))
 
-    def revision(self, votes: Ints) -> str:
-        content = json.dumps([self.imports, self.stop_word_edits, votes.tolist()])
+    def revision(self, votes: Ints, more: str = "") -> str:
+        content = json.dumps([self.imports, self.stop_word_edits, votes.tolist()]) + more
         return hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
 
 

@@ -1,5 +1,6 @@
 """Choosing pairs to ask about, and taking the answers."""
 
+import random
 from collections.abc import Iterable
 from itertools import chain
 from numbers import Integral
@@ -7,6 +8,7 @@ from numbers import Integral
 import numpy as np
 
 from topicloom.arrays import Ints, positions
+from topicloom.crowd.operations import pair_votes
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.jobs import Job
 from topicloom.records import STRATEGIES, VOTES, Answer, Pair
@@ -22,6 +24,7 @@ from topicloom.topics.selection import Pairs
 Asked = set[tuple[int, int]]
 
 MOST_PAIRS = 100_000
+_KNOWN_EVERY = 8
 
 
 def require_count(count: int) -> None:
@@ -46,7 +49,8 @@ def next_pairs(
     guided = bool(stored and stored.run.encoder)
     strategy = strategy or ("informative" if guided else "variance" if stored else "uniform")
     require_choice("strategy", strategy, STRATEGIES)
-    asked = answers.asked(store, annotator) | checks.asked(store) | keys_of(skip)
+    seen, known = answers.asked(store, annotator) | keys_of(skip), answers.known(store)
+    asked = seen | checks.asked(store) | set(known)
     rng = np.random.default_rng([stored.record.seed if stored else 0, len(asked)])
     draws = 4 * count + 50
     if strategy == "uniform":
@@ -68,7 +72,19 @@ def next_pairs(
         )
     if len(numbers) < 2:
         raise TopicloomError("A pair needs two texts. Import a file first.")
-    return _fresh(store, numbers, found, asked, count, job)
+    return _with_known(store, _fresh(store, numbers, found, asked, count, job), list(known), seen)
+
+
+def _with_known(
+    store: Store, pairs: list[Pair], known: list[tuple[int, int]], seen: Asked
+) -> list[Pair]:
+    """One pair in every few has a known answer. The same count of answers gives the same place."""
+    waiting, count = [key for key in known if key not in seen], len(pairs)
+    for at in range(count):
+        block, place = divmod(len(seen) + at, _KNOWN_EVERY)
+        if waiting and place == random.Random(block).randrange(_KNOWN_EVERY):
+            pairs.insert(at, Pair(*texts.by_number(store, waiting.pop(0))))
+    return pairs[:count]
 
 
 def _fresh(
@@ -107,7 +123,7 @@ def _informative(
 
     if not stored.state:
         return
-    places, votes = originals(stored), answers.votes(store)
+    places, votes = originals(stored), pair_votes.votes(store)
     votes[:, :2] = _model_rows(stored, votes[:, :2])
     votes = votes[(votes.min(axis=1) >= 0) & (votes[:, 0] != votes[:, 1])]
     rows = np.sort(_model_rows(stored, np.array(list(asked), np.int64).reshape(-1, 2)))
@@ -117,7 +133,7 @@ def _informative(
 
 
 def _by_variance(store: Store, stored: Stored, draws: int, rng: np.random.Generator) -> Pairs:
-    run, votes, places = stored.run, answers.votes(store), originals(stored)
+    run, votes, places = stored.run, pair_votes.votes(store), originals(stored)
     concentrations = stored.arrays["lengths"] + run.settings.get("alpha", 0) * len(run.topics) * 1.0
     voted = positions(run.numbers, votes[:, :2].ravel())
     np.add.at(concentrations, voted[voted >= 0], votes[:, 2:].sum(axis=1).repeat(2)[voted >= 0])
@@ -154,7 +170,13 @@ def require_yes_or_no(same: object) -> None:
 
 
 def label(
-    store: Store, a: str, b: str, same: bool | None, votes: int | None, annotator: str
+    store: Store,
+    a: str,
+    b: str,
+    same: bool | None,
+    votes: int | None,
+    annotator: str,
+    seconds: float | None,
 ) -> None:
     if (same is None) == (votes is None):
         raise TopicloomError(f"Give either same=True or False, or same_votes from 0 to {VOTES}.")
@@ -165,11 +187,12 @@ def label(
         raise TopicloomError(
             f"“same_votes” must be a whole number from 0 to {VOTES}, not {votes!r}."
         )
-    answers.put(store, [(*ends(store, a, b), annotator, int(votes), VOTES - int(votes))], "Answer")
+    vote = answers.Vote(ends(store, a, b), annotator, int(votes), VOTES - int(votes), seconds)
+    answers.put(store, [vote], "Answer")
 
 
 def skip(store: Store, a: str, b: str, annotator: str) -> None:
-    answers.put(store, [(*ends(store, a, b), annotator, 0, 0)], "Skip pair")
+    answers.put(store, [answers.Vote(ends(store, a, b), annotator, 0, 0)], "Skip pair")
 
 
 def remove(store: Store, a: str, b: str, annotator: str) -> None:

@@ -1,0 +1,1 @@
+"""Judgments from several people: their consensus, their reliability, and studies."""

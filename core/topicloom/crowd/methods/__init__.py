@@ -1,0 +1,1 @@
+"""Ways to reach a consensus. Each takes `Judgments` and returns an `Estimate`."""

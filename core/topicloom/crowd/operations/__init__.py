@@ -1,0 +1,1 @@
+"""Rounds and annotators in a project, and aggregating a bare file."""

@@ -1,0 +1,51 @@
+"""A round's tables."""
+
+from typing import Any
+
+from topicloom.crowd.operations import judging, sheets
+from topicloom.crowd.operations.bare import Table
+from topicloom.crowd.scores import Findings
+from topicloom.crowd.settings import PROPORTIONS
+from topicloom.formats.operations.export import beside
+from topicloom.records import Interval, Round
+from topicloom.store import rounds
+from topicloom.store.database import Store
+
+
+def judgment_table(store: Store, round: Round) -> Table:
+    items = rounds.items(store, round.id)
+    shown = judging.shown(store, round, items)
+    by_id = {item.id: (item, each.text) for item, each in zip(items, shown, strict=True)}
+    names = [each.name for each in round.categories]
+
+    def cells(judgment: rounds.Judgment) -> list[Any]:
+        item, text = by_id[judgment.item]
+        if round.kind == PROPORTIONS:
+            given = dict(zip(sheets.offered(round, item), judgment.value, strict=True))
+            answer = [given.get(at) for at in range(len(names))]
+        else:
+            answer = [names[judgment.value]]
+        return [item.key, judgment.annotator, *answer, text, judgment.seconds, judgment.time]
+
+    columns = beside(["item", "annotator"], names if round.kind == PROPORTIONS else ["label"])
+    return beside(columns, ["text", "seconds", "time"]), (
+        cells(each) for each in rounds.judgments(store, round.id) if each.value is not None
+    )
+
+
+def study_table(found: Findings) -> Table:
+    def cells(interval: Interval | None) -> list[float | None]:
+        return [round(v, 4) for v in vars(interval).values()] if interval else [None] * 3
+
+    ends = [name + end for name in ("accuracy", "plurality") for end in ("", "_low", "_high")]
+    return ["run", "tasks", "answers", *ends, "chance"], (
+        [
+            s.name,
+            s.tasks,
+            s.answers,
+            *cells(s.accuracy),
+            *cells(s.plurality),
+            round(found.chance, 4),
+        ]
+        for s in found.scores
+    )

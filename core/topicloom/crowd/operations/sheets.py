@@ -1,0 +1,66 @@
+"""A project's judgments, gathered for aggregation."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import median
+
+import numpy as np
+
+from topicloom.arrays import Floats, Ints
+from topicloom.crowd.consensus import Sheet
+from topicloom.crowd.judgments import Judgments
+from topicloom.crowd.settings import PROPORTIONS, STUDY
+from topicloom.records import Round
+from topicloom.store import people, rounds
+from topicloom.store.database import Store
+from topicloom.store.rounds import StoredItem
+
+
+def numbered[Key](keys: Iterable[Key]) -> tuple[Ints, list[Key]]:
+    """Each key's place among the distinct ones, and those in order of appearance."""
+    places: dict[Key, int] = {}
+    return np.array([places.setdefault(key, len(places)) for key in keys], np.int64), list(places)
+
+
+def paces(timed: Iterable[tuple[str, float | None]]) -> dict[str, float]:
+    found = defaultdict(list)
+    for name, seconds in timed:
+        if seconds is not None:
+            found[name].append(seconds)
+    return {name: median(each) for name, each in found.items()}
+
+
+def offered(round: Round, item: StoredItem) -> list[int]:
+    return list(item.details.get("offered") or range(len(round.categories)))
+
+
+def of_round(store: Store, round: Round, items: Sequence[StoredItem]) -> Sheet:
+    places = {item.id: at for at, item in enumerate(items)}
+    given = [
+        j for j in rounds.judgments(store, round.id) if j.value is not None and j.item in places
+    ]
+    who, names = numbered(each.annotator for each in given)
+    width = len(offered(round, items[0]))
+    known: Floats = np.zeros((len(items), width))
+    for at, item in enumerate(items):
+        if item.known is not None:
+            known[at] = item.known if round.kind == PROPORTIONS else np.arange(width) == item.known
+    values = np.array([each.value for each in given], np.float32).reshape(
+        len(given), -1 if given else width
+    )
+    judged = np.array([places[each.item] for each in given], np.int64)
+    is_partial = round.kind != STUDY and width < len(round.categories)
+    return Sheet(
+        [item.key for item in items],
+        names,
+        [each.name for each in round.categories],
+        Judgments.of(
+            judged,
+            who,
+            values if round.kind == PROPORTIONS else values[:, 0].astype(np.int64),
+            known,
+        ),
+        np.array([offered(round, item) for item in items]) if is_partial else None,
+        paces((each.annotator, each.seconds) for each in given),
+        people.left_out(store),
+    )
