@@ -18,12 +18,21 @@ class Spec:
     submenu: str = ""
 
 
-PANELS = ("texts", "topics", "pairs", "map", "dialogues")
+PANELS = {
+    "texts": "Ctrl+1",
+    "topics": "Ctrl+2",
+    "pairs": "Ctrl+3",
+    "proportions": "Ctrl+4",
+    "map": "Ctrl+6",
+    "dialogues": "Ctrl+7",
+    "annotators": "Ctrl+8",
+    "studies": "Ctrl+Shift+S",
+}
 CLASS_KEYS = 9
 SPECS = [
     Spec("import", "File", "Import a file…", ("Ctrl+I",)),
     Spec("import_folder", "File", "Import a folder…"),
-    Spec("import_pairs", "File", "Import answers…"),
+    Spec("import_answers", "File", "Import answers…"),
     Spec("open", "File", "Open project…", ("Ctrl+O",), True),
     Spec("sample", "File", "Open the sample"),
     Spec("export_texts", "File", "Export texts…", ("Ctrl+E",), True),
@@ -37,7 +46,7 @@ SPECS = [
     Spec("rename", "Edit", "Rename…", ("F2",), True),
     Spec("search", "Edit", "Search", ("Ctrl+F",), True),
     Spec("stop_words", "Edit", "Stop words…"),
-    *(Spec(name, "View", name.title(), (f"Ctrl+{n}",)) for n, name in enumerate(PANELS, 1)),
+    *(Spec(name, "View", name.title(), (key,)) for name, key in PANELS.items()),
     Spec("system", "View", "System colours", (), True),
     Spec("light", "View", "Light"),
     Spec("dark", "View", "Dark"),
@@ -57,6 +66,17 @@ SPECS = [
         Spec(f"votes_{n}", "Pairs", f"{n} of {VOTES} votes for same", (str(n),), n == 0)
         for n in range(VOTES + 1)
     ),
+    Spec("new_round", "Rounds", "New round…", ("Ctrl+N",)),
+    Spec("new_study", "Rounds", "New study…"),
+    Spec("delete_round", "Rounds", "Delete this round…"),
+    Spec("settle", "Rounds", "Set the answer…", (), True),
+    Spec("unsettle", "Rounds", "Reopen"),
+    Spec("leave_out", "Rounds", "Leave out"),
+    Spec("count_again", "Rounds", "Count again"),
+    Spec("export_judgments", "Rounds", "Export judgments…", (), True),
+    Spec("export_consensus", "Rounds", "Export the consensus…"),
+    Spec("export_annotators", "Rounds", "Export annotators…"),
+    Spec("export_study", "Rounds", "Export the study’s results…"),
     Spec("make_map", "Map", "Make a map…", ("Ctrl+Shift+T",)),
     Spec("zoom_in", "Map", "Zoom in", ("Ctrl++", "Ctrl+="), True),
     Spec("zoom_out", "Map", "Zoom out", ("Ctrl+-",)),

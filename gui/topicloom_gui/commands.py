@@ -12,10 +12,11 @@ from topicloom.dialogue.settings import WORDS
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.project import Project
-from topicloom.records import ADDED, ImportReport
+from topicloom.records import ADDED, ANSWERS, ImportReport
 from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
+from topicloom_gui import organising
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
@@ -48,6 +49,9 @@ class Commands:
         found: dict[str, Callable[[], object]] = {
             "import": partial(files.ask_for_texts, window, self.preview_import),
             "import_folder": partial(files.ask_for_folder, window, self.preview_import),
+            "import_answers": partial(
+                files.ask_for_texts, window, partial(self.preview_import, kind=ANSWERS)
+            ),
             "open": partial(files.ask_for_project, window, self.open_project),
             "sample": self.open_sample,
         }
@@ -61,13 +65,12 @@ class Commands:
                 "fit": partial(self._ask_fit, workspace),
                 "make_map": partial(self._ask_map, workspace),
                 "stop_words": lambda: StopWordsDialog(workspace, window).open(),
-                "import_pairs": partial(
-                    files.ask_for_texts, window, partial(self._import_pairs, workspace)
-                ),
             }
         if workspace and workspace.run:
             found["release"] = partial(self._release, workspace)
-        return found | (Exports(window, workspace).handlers() if workspace else {})
+        if workspace:
+            found |= Exports(window, workspace).handlers() | organising.handlers(window, workspace)
+        return found
 
     def open_path(self, path: Path) -> None:
         (self.open_project if path.suffix.lower() == files.SUFFIX else self.preview_import)(path)
@@ -107,9 +110,11 @@ class Commands:
 
     def preview_import(self, path: Path, kind: str | None = None) -> None:
         current = self._workspace.project.path if self._workspace else None
-        if current and current == _sample_path():
+        if current == _sample_path() and kind != ANSWERS:
             current = None
         dialog = ImportDialog(path, self._runner, current, kind, self._window)
+        if self._workspace:
+            dialog.offer_rounds([each.name for each in self._workspace.rounds])
         dialog.accepted.connect(lambda: self._import(path, dialog.project_path, dialog.choices))
         dialog.open()
 
@@ -123,7 +128,9 @@ class Commands:
             offer = None if workspace.run else ("Find topics…", partial(self._ask_fit, workspace))
             if kind != "texts" and self._window.desk:
                 offer = None
-                self._window.desk.go_to("dialogues")
+                self._window.desk.go_to(
+                    "dialogues" if kind in ("dialogues", "articles") else "annotators"
+                )
             message = " ".join([f"Added {counted(report.added, ADDED[kind])}.", *report.details()])
             self._window.banner.tell(message, offer=offer)
 
@@ -140,22 +147,12 @@ class Commands:
         def work(job: Job) -> ImportReport:
             # Building the first panel takes twice as long while a job competes for Python.
             time.sleep(0.1 * is_new)
-            return workspace.project.import_file(path, job=job, **choices)
+            return workspace.project.import_file(
+                path, job=job, annotator=workspace.annotator, **choices
+            )
 
         self._window.banner.hide()
         self._runner.start("Importing", work, done, failed)
-
-    def _import_pairs(self, workspace: Workspace, path: Path) -> None:
-        def done(report: ImportReport) -> None:
-            added = f"Added {counted(report.added, 'answer')}."
-            self._window.banner.tell(" ".join([added, *report.details()]))
-
-        def work(job: Job) -> ImportReport:
-            return workspace.project.import_file(
-                path, kind="pairs", annotator=workspace.annotator, job=job
-            )
-
-        self._runner.start("Importing", work, done)
 
     def _ask_fit(self, workspace: Workspace, model: str | None = None) -> None:
         dialog = FitDialog(workspace, model, self._window)

@@ -10,33 +10,36 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 from topicloom.arrays import Ints
 from topicloom.records import Text
 from topicloom_gui import theme
-from topicloom_gui.actions import PANELS, Actions
+from topicloom_gui.actions import Actions
+from topicloom_gui.panels.annotators.panel import AnnotatorsPanel
 from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.dialogues.panel import DialoguesPanel
 from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.pairs.panel import PairsPanel
+from topicloom_gui.panels.rounds.proportions import ProportionsPanel
+from topicloom_gui.panels.rounds.studies import StudiesPanel
 from topicloom_gui.panels.texts.panel import TextsPanel
 from topicloom_gui.panels.topics.panel import TopicsPanel
 from topicloom_gui.widgets.basic import row
 from topicloom_gui.workspace import Workspace
 
-_ICONS = (
-    "mdi6.text-box-outline",
-    "mdi6.chart-bubble",
-    "mdi6.compare-horizontal",
-    "mdi6.map-outline",
-    "mdi6.forum-outline",
-)
+_KINDS: dict[str, tuple[Callable[[Workspace, Actions], Panel], str]] = {
+    "texts": (TextsPanel, "text-box-outline"),
+    "topics": (TopicsPanel, "chart-bubble"),
+    "pairs": (PairsPanel, "compare-horizontal"),
+    "proportions": (ProportionsPanel, "chart-pie"),
+    "map": (MapPanel, "map-outline"),
+    "dialogues": (DialoguesPanel, "forum-outline"),
+    "annotators": (AnnotatorsPanel, "account-group-outline"),
+    "studies": (StudiesPanel, "flask-outline"),
+}
 
-
-_KINDS: tuple[Callable[[Workspace, Actions], Panel], ...] = (
-    TextsPanel, TopicsPanel, PairsPanel, MapPanel, DialoguesPanel,
-)  # fmt: skip
+PANELS = list(_KINDS)
 
 
 def load_icons() -> None:
     """Their font is slow to read, so it is read before the window shows."""
-    qtawesome.icon(_ICONS[0])
+    qtawesome.icon("mdi6.chart-pie")
 
 
 class Desk(QWidget):
@@ -49,7 +52,7 @@ class Desk(QWidget):
         self._pages, self._side = QStackedWidget(self), QListWidget(self)
         self._side.setAccessibleName("Panels")
         self._side.setProperty("role", "side")
-        self._side.setFixedWidth(132)
+        self._side.setFixedWidth(140)
         self._side.setIconSize(QSize(20, 20))
         for name in PANELS:
             QListWidgetItem(name.title(), self._side).setSizeHint(QSize(100, 40))
@@ -63,6 +66,8 @@ class Desk(QWidget):
         last = workspace.project.recall("panel")
         if last is None and not workspace.roles and workspace.project.dialogues.any_imported:
             last = "dialogues"
+        elif last is None and not workspace.roles and workspace.rounds:
+            last = "annotators"
         with QSignalBlocker(self._side):
             self._side.setCurrentRow(PANELS.index(last) if last in PANELS else 0)
         # In a turn of its own, so that opening a project does not stall the window.
@@ -110,7 +115,7 @@ class Desk(QWidget):
 
     @property
     def current(self) -> Panel:
-        return self._panel(_KINDS[self._side.currentRow()])
+        return self._panel(_KINDS[PANELS[self._side.currentRow()]][0])
 
     def go_to(self, name: str) -> None:
         self._side.setCurrentRow(PANELS.index(name))
@@ -135,8 +140,10 @@ class Desk(QWidget):
 
     def _paint_icons(self) -> None:
         tokens = theme.tokens()
-        for index, name in enumerate(_ICONS):
-            icon = qtawesome.icon(name, color=tokens.muted, color_selected=tokens.accent)
+        for index, name in enumerate(PANELS):
+            icon = qtawesome.icon(
+                f"mdi6.{_KINDS[name][1]}", color=tokens.muted, color_selected=tokens.accent
+            )
             self._side.item(index).setIcon(icon)
 
     def changeEvent(self, event: QEvent) -> None:

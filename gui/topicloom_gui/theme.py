@@ -39,6 +39,7 @@ QLabel[role="heading"] {{ font-weight: 600; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QFrame[role="card"] {{ background: {card}; border: 1px solid {line}; border-radius: 8px; }}
 QFrame[role="note"] {{ background: {selected}; }}
+QFrame[role="chosen"] {{ background: {selected}; border-radius: 6px; }}
 QFrame[role="problem"] {{ background: {problem}; }}
 QPushButton, QLineEdit {{ background: {card}; border: 1px solid {line}; border-radius: 6px; }}
 QPushButton {{ padding: 6px 14px; }}

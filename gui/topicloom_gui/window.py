@@ -104,6 +104,7 @@ class Window(QMainWindow):
         for signal in (
             workspace.history_changed,
             workspace.texts_changed,
+            workspace.rounds_changed,
             workspace.topics_changed,
             workspace.mapping.changed,
             workspace.following.changed,

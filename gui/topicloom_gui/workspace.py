@@ -7,21 +7,24 @@ from PySide6.QtCore import QObject, Signal
 
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.project import Project, annotator_name
-from topicloom.records import Roles
+from topicloom.project import Project
+from topicloom.records import Roles, annotator_name
 from topicloom.topics.run import Run, Topic
 from topicloom_gui.following import Following
 from topicloom_gui.jobs import Latest, Runner, Task
 from topicloom_gui.mapping import Mapping
 
+_JUDGED = {"rounds", "items", "judgments", "left_out", "known_pairs"}
 _SHOWN = {"imports", "fits", "runs", "topic_names"}
-_FITTED = {"imports", "stop_words", "answers", "fits"}
+_FITTED = {"imports", "stop_words", "answers", "fits", *_JUDGED}
 
 
 class Workspace(QObject):
     texts_changed = Signal()
     topics_changed = Signal()
     answers_changed = Signal()
+    rounds_changed = Signal()
+    annotator_changed = Signal()
     history_changed = Signal()
     stepped_back_or_forth = Signal()
     fit_failed = Signal(object, object)  # The error, and the settings that were asked for.
@@ -35,6 +38,7 @@ class Workspace(QObject):
         self.project, self.runner = project, runner
         self.roles: list[Roles] = project.roles
         self.columns = project.columns
+        self.rounds = project.crowd.rounds()
         self.run: Run | None = None
         self.loaded = False
         self.sketch: list[Topic] | None = None  # Topics that are still forming.
@@ -62,6 +66,12 @@ class Workspace(QObject):
             return False
         return True
 
+    def answer_as(self, name: str) -> None:
+        self.annotator = annotator_name(name)
+        self.project.remember("annotator", self.annotator)
+        self.annotator_changed.emit()
+        self.answers_changed.emit()
+
     def step(self, back: bool) -> None:
         project = self.project
         label = project.undo_label if back else project.redo_label
@@ -76,8 +86,11 @@ class Workspace(QObject):
         self.history_changed.emit()
         self.mapping.notice(tables)
         self.following.notice(tables)
-        if tables & {"answers", "checks"}:
+        if tables & {"answers", "checks", "left_out"}:
             self.answers_changed.emit()
+        if tables & _JUDGED:
+            self.rounds = self.project.crowd.rounds()
+            self.rounds_changed.emit()
         if tables & _SHOWN:
             self._load()
         if tables & _FITTED:

@@ -10,7 +10,7 @@ def mapped(user, library):
     library.fit("som", topics=16)
     library.close()
     user.open(library.path)
-    user.press("Ctrl+4")
+    user.press("Ctrl+6")
     return user
 
 
@@ -24,7 +24,7 @@ def test_a_map_is_made_from_the_empty_panel_and_forms_on_screen(user, library):
     user.open(library.path)
     frames = []
     user.desk.workspace.mapping.frame.connect(frames.append)
-    user.press("Ctrl+4", "Space")
+    user.press("Ctrl+6", "Space")
     user.type("25")
     user.press("Return")
     panel = user.desk.map

@@ -8,10 +8,10 @@ from typing import Any
 import platformdirs
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QWidget
 
 from topicloom.project import Project
-from topicloom.records import ADDED, FORMATS, ROLES, Preview
+from topicloom.records import ADDED, FORMATS, JUDGED, ROLES, Preview
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
@@ -35,6 +35,8 @@ _WITHOUT = {
     "id": "None: number them",
     "dialogue": "All one",
     "turn": "In order",
+    "item": "Choose…",
+    "annotator": "All mine",
 }
 
 
@@ -65,22 +67,27 @@ class ImportDialog(Dialog):
         self.format.currentIndexChanged.connect(self._read)
         self.kind, self._wanted = combo("The file holds"), kind
         refill(self.kind, [(each.title(), each) for each in ROLES])
-        self.kind.setCurrentIndex(self.kind.findData(kind or "texts"))
+        self.kind.setCurrentIndex(self.kind.findData(kind if kind in ROLES else "texts"))
         self.kind.currentIndexChanged.connect(self._change_kind)
-        order = dict.fromkeys(["title", *ROLES["dialogues"], *ROLES["texts"]])
+        order = dict.fromkeys(["title", *ROLES["dialogues"], *ROLES["texts"], *ROLES["labels"]])
         self.roles = {role: combo(_TITLES.get(role, role.title()), 6) for role in order}
         self._rows, self._table = QStandardItemModel(self), table("First rows")
         self._table.setModel(self._rows)
         for box in self.roles.values():
             box.currentIndexChanged.connect(self._mark_roles)
         self._pickers = {role: _titled(box) for role, box in self.roles.items()}
+        self.round, self.known = combo("Round", 18), QCheckBox("These are known answers")
+        self.round.setEditable(True)
+        self.offer_rounds([])
+        self._round_picker = _titled(self.round)
         change = button("Change…", self._ask_where, "link")
         self.start_new = button("Start a new project instead", self._start_new, "link")
         place = framed(line := row(self._where, self.start_new, change))
         line.setStretch(0, 1)
         self.fill(
-            row(_titled(self.kind), _titled(self.format), None),
+            row(_titled(self.kind), _titled(self.format), self._round_picker, None),
             row(*self._pickers.values()),
+            self.known,
             self._table,
             self.summary,
             place,
@@ -94,7 +101,14 @@ class ImportDialog(Dialog):
     def choices(self) -> dict[str, Any]:
         kind = self.kind.currentData()
         columns = {role: self.roles[role].currentData() or "" for role in ROLES[kind]}
-        return {"kind": kind, "columns": columns, "format": self.format.currentData()}
+        found = {"kind": kind, "columns": columns, "format": self.format.currentData()}
+        if kind in JUDGED:
+            found["round"] = self.round.currentText()
+        return found | ({"known": self.known.isChecked()} if kind in (*JUDGED, "pairs") else {})
+
+    def offer_rounds(self, names: list[str]) -> None:
+        self.round.clear()
+        self.round.addItems(list(dict.fromkeys([self._path.stem, *names])))
 
     def _change_kind(self) -> None:
         self._wanted = self.kind.currentData()
@@ -102,6 +116,8 @@ class ImportDialog(Dialog):
         self._read()
 
     def _show_pickers(self) -> None:
+        self._round_picker.setVisible(self.kind.currentData() in JUDGED)
+        self.known.setVisible(self.kind.currentData() in (*JUDGED, "pairs"))
         for role, picker in self._pickers.items():
             picker.setVisible(role in ROLES[self.kind.currentData()])
 
@@ -150,8 +166,8 @@ class ImportDialog(Dialog):
         found = (
             f"{counted(preview.total, 'row' if preview.kind == 'texts' else ADDED[preview.kind])}."
         )
-        found += " Every column is kept as it is." * (preview.kind != "articles")
-        if preview.roles["text"] is None:
+        found += " Every column is kept as it is." * (preview.kind in ("texts", "dialogues"))
+        if preview.roles.get("text", "") is None:
             found = "No column seems to hold text. Choose one above, or another file."
         self.summary.setText(" ".join([found, *preview.notes]))
         self._mark_roles()
@@ -159,7 +175,9 @@ class ImportDialog(Dialog):
 
     def _mark_roles(self) -> None:
         text, header = self.roles["text"].currentIndex() - 1, self._table.horizontalHeader()
-        self.ok.setEnabled(text >= 0)
+        has_text = "text" in ROLES[self.kind.currentData()]
+        text = text if has_text else -1
+        self.ok.setEnabled(text >= 0 or not has_text)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.setStretchLastSection(True)
         self._table.resizeColumnsToContents()

@@ -7,7 +7,12 @@ from topicloom_gui.actions import CLASS_KEYS, SPECS
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.widgets.basic import label, row
 
-_COLUMNS = (("File", "Edit", "Help"), ("View", "Topics"), ("Pairs", "Map"), ("Dialogues",))
+_COLUMNS = (
+    ("File", "Edit", "Rounds", "Help"),
+    ("View", "Topics"),
+    ("Pairs", "Map"),
+    ("Dialogues",),
+)
 
 
 class ShortcutSheet(Dialog):

@@ -3,7 +3,8 @@
 from functools import cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from topicloom_gui import theme
 
@@ -25,6 +26,17 @@ def draw_mark(painter: QPainter, box: QRectF, colour: QColor, mark: str) -> None
     painter.setPen(theme.ink_on(colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark)
     painter.restore()
+
+
+class Mark(QWidget):
+    def __init__(self, mark: str, colour: QColor) -> None:
+        super().__init__()
+        self._mark, self._colour = mark, colour
+        self.setFixedSize(22, 22)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_mark(painter, QRectF(self.rect()), self._colour, self._mark)
 
 
 @cache

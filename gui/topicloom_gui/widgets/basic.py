@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QLayout,
     QPlainTextEdit,
     QPushButton,
+    QScrollArea,
+    QSizePolicy,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -149,6 +151,40 @@ def column(
     view.horizontalHeader().hide()
     view.horizontalHeader().setStretchLastSection(True)
     return view
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = _Scrolling(widgetResizable=True)
+    area.setProperty("role", "bare")
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+class _Scrolling(QScrollArea):
+    def setWidget(self, widget: QWidget) -> None:
+        super().setWidget(widget)
+        for each in (widget, self.viewport()):
+            each.setAutoFillBackground(False)
+
+
+class Line(QLabel):
+    """One line of a user's text, shortened to the room that there is."""
+
+    def __init__(self, text: str, muted: bool = False) -> None:
+        super().__init__()
+        self._whole = one_line(text)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", "muted" * muted)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setText(self._whole)
+        self.setToolTip(tooltip(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setText(
+            self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, self.width())
+        )
 
 
 class Reading(QPlainTextEdit):

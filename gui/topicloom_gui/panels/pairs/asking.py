@@ -46,6 +46,7 @@ class Asking(View):
         workspace.topics_changed.connect(self.invalidate)
         workspace.answers_changed.connect(self._count)
         workspace.texts_changed.connect(self.feed.restart)
+        workspace.annotator_changed.connect(self.feed.restart)
         workspace.stepped_back_or_forth.connect(self.question.last.clear)
 
     def _resume(self) -> None:
@@ -90,7 +91,9 @@ class Asking(View):
             self.feed.queue[0],
         )
         store = (
-            project.skip_pair if votes is None else partial(project.label_pair, same_votes=votes)
+            project.skip_pair
+            if votes is None
+            else partial(project.label_pair, same_votes=votes, seconds=self.question.seconds)
         )
         if self.workspace.attempt(lambda: store(pair.a.id, pair.b.id, annotator=annotator)):
             said = verdict(0, 0) if votes is None else verdict(votes, VOTES - votes)

@@ -4,14 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from topicloom.project import annotator_name
 from topicloom_gui.actions import Actions
-from topicloom_gui.dialogs.base import ask_for_text
 from topicloom_gui.panels.base import Handlers, Panel, View
 from topicloom_gui.panels.pairs.asking import Asking
 from topicloom_gui.panels.pairs.checking import Checking
 from topicloom_gui.panels.pairs.review import Review
-from topicloom_gui.widgets.basic import Empty, button, framed, one_line, stack
+from topicloom_gui.panels.who import Who
+from topicloom_gui.widgets.basic import Empty, framed, stack
 from topicloom_gui.workspace import Workspace
 
 _OWN_STEPS = ("Answer", "Skip pair", "Remove answer")
@@ -27,7 +26,7 @@ class PairsPanel(Panel):
         for view, title in zip(self._views, ("Answer", "Review", "Check quality"), strict=True):
             self.tabs.addTab(view, title)
             view.handlers_changed.connect(self.handlers_changed)
-        self.who = button("", self._ask_who, "link")
+        self.who = Who(workspace)
         self.tabs.setCornerWidget(self.who)
         self._page = framed(stack(self.tabs, margin=14))
         purpose = "Here you say whether two texts are about the same thing, and the topics follow."
@@ -35,9 +34,12 @@ class PairsPanel(Panel):
         self.addWidget(self._empty)
         self.addWidget(self._page)
         workspace.texts_changed.connect(self.invalidate)
+        self.tabs.currentChanged.connect(self.enter)
+        workspace.annotator_changed.connect(self.enter)
 
     def enter(self) -> None:
-        (self.tabs.currentWidget() if self.workspace.roles else self._empty).setFocus()
+        if self.isVisible():
+            (self.tabs.currentWidget() if self.workspace.roles else self._empty).setFocus()
 
     def remember_place(self) -> None:
         self.asking.remember_place()
@@ -54,18 +56,3 @@ class PairsPanel(Panel):
 
     def refresh(self) -> None:
         self.turn_to(self._page if self.workspace.roles else self._empty)
-        self.who.setText(
-            f"Answering as {one_line(self.workspace.annotator, 30)}".replace("&", "&&")
-        )
-
-    def _ask_who(self) -> None:
-        hint = "It is stored and exported with your answers."
-        ask_for_text(self, "Your name", hint, self.workspace.annotator, self._change_who)
-
-    def _change_who(self, name: str) -> None:
-        self.workspace.annotator = annotator_name(name)
-        self.workspace.project.remember("annotator", self.workspace.annotator)
-        self.asking.feed.restart()
-        self.workspace.answers_changed.emit()
-        self.refresh()
-        self.enter()

@@ -1,6 +1,9 @@
 """Two texts side by side, and the buttons that answer. Nothing here hints at the model's guess."""
 
+import time
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from topicloom.records import VOTES, Pair
@@ -33,6 +36,8 @@ class Question(QWidget):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.title, self.texts = label(role="title", wrap=True), TwoTexts(1.5)
+        self._pair: Pair | None = None
+        self._since = 0.0
         self.last = label(role="muted")
         answers = [
             ActionButton(actions[name], "primary", show_key=True) for name in ("same", "different")
@@ -55,7 +60,17 @@ class Question(QWidget):
         self.setLayout(layout)
         split.setVisible(with_votes)
 
+    @property
+    def seconds(self) -> float:
+        """For which the pair has been on screen."""
+        return round(time.monotonic() - self._since, 2)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._since = time.monotonic()
+
     def show_pair(self, pair: Pair | None, problem: str) -> None:
+        if pair != self._pair:
+            self._pair, self._since = pair, time.monotonic()
         self.title.setText(
             "Are these about the same topic?" if pair else problem or "Choosing a pair…"
         )

@@ -1,0 +1,1 @@
+"""Who answered what, how well they agree, and what they dispute."""

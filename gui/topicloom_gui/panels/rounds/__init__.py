@@ -1,0 +1,1 @@
+"""The panels in which people work through rounds: Proportions and Studies."""

@@ -1,0 +1,98 @@
+"""Working through a round, an item at a time. Nobody else's answer shows here, nor the model's."""
+
+import time
+from abc import abstractmethod
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from topicloom.records import Item, Round
+from topicloom_gui.actions import Actions
+from topicloom_gui.jobs import Latest
+from topicloom_gui.panels.base import Handlers
+from topicloom_gui.panels.rounds.base import RoundView
+from topicloom_gui.widgets.basic import ActionButton, Empty, Part, framed, label, row, stack
+from topicloom_gui.workspace import Workspace
+
+_OWN_STEPS = ("Judge", "Skip item")
+
+
+class Judging(RoundView):
+    def __init__(self, workspace: Workspace, actions: Actions, body: QWidget, *first: Part) -> None:
+        super().__init__(workspace)
+        self.queue: list[Item] = []  # The first is on screen.
+        self.title, self.progress = label(role="title", wrap=True), label(role="muted")
+        self.note = label(role="muted", wrap=True)
+        tools = [ActionButton(actions[name], show_key=True) for name in ("skip", "take_back")]
+        top, bottom = row(self.title, self.progress), row(*first, *tools, self.note, gap=10)
+        top.setStretch(0, 1)
+        bottom.setStretch(bottom.count() - 1, 1)
+        layout = stack(top, body, bottom, gap=12)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(0, 12, 0, 0)
+        self._page = framed(layout)
+        self.finished = Empty(
+            "You have finished this round",
+            "The next tab has the results. Someone else can go on here under their own name.",
+            actions["take_back"],
+        )
+        self.finished.button.setProperty("role", "")
+        self.finished.setFocusProxy(None)  # type: ignore[arg-type]
+        self.addWidget(self._page)
+        self.addWidget(self.finished)
+        self._loader, self._since = Latest(workspace.runner, self._take), 0.0
+        self._loaded: tuple[int, int, str] | None = None
+        self._shown: object = None
+        workspace.stepped_back_or_forth.connect(self._reload)
+        workspace.annotator_changed.connect(self.invalidate)
+
+    @abstractmethod
+    def show_item(self, round: Round, item: Item) -> None: ...
+
+    def _reload(self) -> None:
+        self._loaded = None
+        self.invalidate()
+
+    def showEvent(self, event: Any) -> None:
+        self._loaded, self._stale, self._since = None, True, time.monotonic()
+        super().showEvent(event)
+
+    def refresh(self) -> None:
+        round, who, crowd = self.round, self.workspace.annotator, self.workspace.project.crowd
+        if round and self._loaded != (wanted := (round.id, round.items, who)):
+            self._loaded, self.queue = wanted, []
+            self._loader.ask(lambda _: crowd.next_items(round, annotator=who))
+
+    def _take(self, items: list[Item]) -> None:
+        self.queue = items
+        self._show()
+
+    def _show(self) -> None:
+        round, had_focus = self.round, self.isAncestorOf(self.window().focusWidget() or self)
+        if round and self.queue:
+            self.progress.setText(f"{round.items - len(self.queue) + 1:,} of {round.items:,}")
+            if self._shown != (shown := (self._loaded, self.queue[0])):
+                self._shown, self._since = shown, time.monotonic()
+                self.show_item(round, self.queue[0])
+        else:
+            self._shown = None
+        self.setCurrentWidget(self._page if self.queue else self.finished)
+        if had_focus:
+            self.setFocus()
+        self.handlers_changed.emit()
+
+    def handlers(self) -> Handlers:
+        found: Handlers = {"skip": partial(self.answer, None)} if self.queue else {}
+        if self.workspace.project.undo_label in _OWN_STEPS:
+            found["take_back"] = partial(self.workspace.step, back=True)
+        return found
+
+    def answer(self, given: Any) -> None:
+        workspace, seconds = self.workspace, round(time.monotonic() - self._since, 2)
+        judge = partial(workspace.project.crowd.judge, self.round, seconds=seconds)
+        if self.queue and workspace.attempt(
+            lambda: judge(self.queue[0], given, workspace.annotator)
+        ):
+            self.queue.pop(0)
+            self._show()

@@ -1,0 +1,1 @@
+"""Entering and showing proportions as pies."""
