@@ -32,6 +32,7 @@ ON_SCREEN = {
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
 }
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 INSTALLERS = {
     "apt-get": [["apt-get", "update"], ["apt-get", "install", "-y"]],
     "dnf": [["dnf", "install", "-y"]],
@@ -58,20 +59,28 @@ def is_missing(library: str) -> bool:
     return False
 
 
-def install_system_libraries(libraries: dict[str, tuple[str, str, str]]) -> None:
-    missing = [name for name in libraries if is_missing(name)]
-    if not missing:
-        return
+def install_system_packages(needed: dict[str, tuple[str, str, str]], purpose: str) -> None:
     for column, (manager, steps) in enumerate(INSTALLERS.items()):
         if shutil.which(manager):
-            commands = [*steps[:-1], steps[-1] + sorted({libraries[n][column] for n in missing})]
+            commands = [
+                *steps[:-1],
+                steps[-1] + sorted({names[column] for names in needed.values()}),
+            ]
             prefix = ["sudo", "-n"] if os.geteuid() else []
             may = not prefix or (shutil.which("sudo") and succeeds(*prefix, "true", quiet=True))
             if may and [succeeds(*prefix, *command) for command in commands][-1]:
                 return
             line = " && ".join(shlex.join(["sudo", *command]) for command in commands)
-            sys.exit(f"Qt needs system libraries that are missing. Install them with:\n  {line}")
-    sys.exit(f"Qt needs these system libraries. Install them first:\n  {' '.join(missing)}")
+            sys.exit(f"{purpose} Install what is missing with:\n  {line}")
+    sys.exit(f"{purpose} Install these first:\n  {' '.join(needed)}")
+
+
+def prepare_linux(testing: bool) -> None:
+    libraries = HEADLESS if testing else HEADLESS | ON_SCREEN
+    if missing := {name: each for name, each in libraries.items() if is_missing(name)}:
+        install_system_packages(missing, "Qt needs some system libraries.")
+    if testing and not any(map(shutil.which, BROWSERS)):
+        install_system_packages({"chromium": ("chromium",) * 3}, "The tests need a browser.")
 
 
 def pip(*arguments: str, quiet: bool = False) -> bool:
@@ -154,7 +163,7 @@ def main() -> int:
     options, rest = parser.parse_known_args()
     testing = rest[:1] == ["test"]
     if sys.platform == "linux":
-        install_system_libraries(HEADLESS if testing else HEADLESS | ON_SCREEN)
+        prepare_linux(testing)
     set_up(options.gpu, options.torch_index)
     if not testing:
         return subprocess.run([BIN / "topicloom-gui", *rest]).returncode

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -50,3 +51,21 @@ def talks(empty, tmp_path):
     empty.import_file(write_csv(tmp_path / "talks.csv", rows), kind="dialogues")
     empty.import_file(write_csv(tmp_path / "articles.csv", planted_articles()), kind="articles")
     return empty
+
+
+@pytest.fixture
+def browser():
+    """A page in headless Chromium, on which a script error or any use of the network fails."""
+    from playwright.sync_api import sync_playwright
+
+    found = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if found is None:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=found) as chromium:
+        page, faults = chromium.new_page(offline=True), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda each: each.url.startswith("http") and faults.append(each.url))
+        yield page
+        assert faults == []

@@ -11,6 +11,11 @@ class AmbiguousDates(TopicloomError):
     """Nothing in a column says whether the day or the month comes first."""
 
 
+class UnlikeTexts(TopicloomError):
+    """A file has the ids of texts in the project, but hardly their words."""
+
+
 def require_choice(kind: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
-        raise TopicloomError(f"There is no {kind} “{value}”. Choose from: {', '.join(choices)}.")
+        listed = ", ".join(list(choices)[:40]) + ", …" * (len(choices) > 40)
+        raise TopicloomError(f"There is no {kind} “{value}”. Choose from: {listed}.")

@@ -8,17 +8,16 @@ from contextlib import suppress
 from typing import Any, Literal, Self, overload
 
 from topicloom.arrays import Ints
+from topicloom.batches.operations import sharing
 from topicloom.crowd.operations.facade import Crowd
-from topicloom.crowd.operations.importing import import_judgments
-from topicloom.dialogue.operations import export as dialogue_export
 from topicloom.dialogue.operations import fit as tracker_fit
 from topicloom.dialogue.operations.facade import Dialogues
-from topicloom.dialogue.operations.import_articles import import_articles
-from topicloom.dialogue.operations.import_dialogues import import_dialogues
 from topicloom.dialogue.tracking import Tracking
 from topicloom.errors import TopicloomError, require_choice
-from topicloom.formats.operations import export, import_pairs, import_texts, predict_file, preview
-from topicloom.formats.reading import File, full_path
+from topicloom.exchange import exporting, importing
+from topicloom.formats.operations import export, predict_file, preview
+from topicloom.formats.reading import File, as_file, full_path
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.maps.atlas import SentenceMap
 from topicloom.maps.layers import Layer
@@ -26,13 +25,9 @@ from topicloom.maps.operations import export as map_export
 from topicloom.maps.operations import fit as map_fit
 from topicloom.maps.operations.facade import Maps
 from topicloom.records import (
-    DIALOGUE_EXPORTS,
-    EXPORTS,
-    JUDGED,
-    MAP_EXPORTS,
+    BATCH,
     MAP_MODEL,
     ROLES,
-    ROUND_EXPORTS,
     TRACKER,
     Answer,
     Check,
@@ -43,6 +38,7 @@ from topicloom.records import (
     Roles,
     Round,
     RunInfo,
+    Shared,
     Text,
     annotator_name,
 )
@@ -99,14 +95,20 @@ class Project:
 
     @staticmethod
     def preview(
-        path: File, format: str | None = None, job: Job | None = None, kind: str | None = None
+        path: File,
+        format: str | None = None,
+        job: Job | None = None,
+        kind: str | None = None,
+        sheet: str | None = None,
     ) -> Preview:
-        return preview.preview(full_path(path), kind, format, job or Job())
+        return preview.preview(
+            full_path(path), kind, How(format, sheet, is_preview=True), job or Job()
+        )
 
     def import_file(
         self,
         *paths: File,
-        kind: str = "texts",
+        kind: str | None = None,
         text: str | None = None,
         id: str | None = None,
         tag: str | None = None,
@@ -117,33 +119,21 @@ class Project:
         job: Job | None = None,
         round: str | None = None,
         known: bool = False,
+        sheet: str | None = None,
+        update: bool = False,
     ) -> ImportReport:
         """All of the files or none. A column left out is guessed, and "" means there is none."""
-        require_choice("kind", kind, ROLES)
-        files, job = list(map(full_path, paths)), job or Job()
-        store, who = self._store, annotator_name(annotator)
-        if kind == "pairs":
-            return import_pairs.import_pairs(store, files, who, known, format, job)
-        if kind in JUDGED:
-            return import_judgments(
-                store, files, kind, round, known, who, columns or {}, format, job
-            )
-        if known or round:
-            raise TopicloomError(
-                "Only pairs, proportions and labels have rounds and known answers."
-            )
-        named = {
-            role: name
-            for role, name in vars(Roles(text, id, tag, date)).items()
-            if name is not None
-        }
-        given = named | dict(columns or {})
-        for role in given:
-            require_choice("kind of column", role, ROLES[kind])
-        if kind == "texts":
-            return import_texts.import_texts(self._store, files, Roles(**given), format, job)
-        add = import_dialogues if kind == "dialogues" else import_articles
-        return add(self._shelf, files, given, format, job)
+        named = {k: v for k, v in vars(Roles(text, id, tag, date)).items() if v is not None}
+        given = named | dict(columns or {}), How(format, sheet), annotator_name(annotator)
+        choices = importing.Choices(*given, round, known, update)
+        return importing.import_files(
+            self._shelf, list(map(full_path, paths)), kind, choices, job or Job()
+        )
+
+    def import_data(self, data: Any, **choices: Any) -> ImportReport:
+        """A list of texts or of rows, a DataFrame, or a string as if it were pasted."""
+        with as_file(data) as path:
+            return self.import_file(path, **choices)
 
     def export(
         self,
@@ -152,27 +142,35 @@ class Project:
         job: Job | None = None,
         layer: Layer | None = None,
         dialogue: str | None = None,
-        round: Round | str | None = None,
-        method: str | None = None,
+        **choices: Any,
     ) -> Exported:
-        """`layer` colours the picture of the map, and `dialogue` narrows the export to one."""
-        require_choice("table", kind, EXPORTS + MAP_EXPORTS + DIALOGUE_EXPORTS + ROUND_EXPORTS)
-        if kind in ROUND_EXPORTS:
-            return self.crowd.export(kind, path, round, method, job)
-        if kind in DIALOGUE_EXPORTS:
-            own = self.dialogues
-            tracking = own.update(job) if own.needs_update else own.current
-            return dialogue_export.write(
-                self._store, tracking, kind, full_path(path), dialogue, job or Job()
-            )
-        if kind in MAP_EXPORTS:
-            return map_export.export(self._shelf, kind, full_path(path), layer, job or Job())
-        run = self.run if kind in ("texts", "topics") else None
-        exported = export.export(self._store, run, kind, full_path(path), job or Job())
-        if run:
-            with suppress(TopicloomError):  # A read-only project can still be exported.
-                runs.keep(self._store, run.id)
-        return exported
+        """The path's ending chooses the format. See docs/files.md for the choices."""
+        given = exporting.Choices(layer, dialogue, **choices)
+        return exporting.export(self._shelf, kind, full_path(path), given, job or Job())
+
+    def table(self, kind: str, job: Job | None = None, **choices: Any) -> dict[str, list[Any]]:
+        """An export as columns by name, which `pandas.DataFrame` takes."""
+        return exporting.table(self._shelf, kind, exporting.Choices(**choices), job or Job())
+
+    def save_file(self, path: File, content: bytes) -> None:
+        """Whole or not at all, and never over the project or its sources."""
+        export.write_bytes(self._store, full_path(path), content)
+
+    def share(
+        self,
+        folder: File,
+        people: Sequence[str] = (),
+        round: Round | str = "pairs",
+        form: str = "page",
+        job: Job | None = None,
+        **plan: Any,
+    ) -> Shared:
+        found = None if str(round).casefold() == "pairs" else self.crowd.round(round)
+        given = sharing.Plan(people, form, **plan)
+        return sharing.share(self._shelf, found, full_path(folder), given, job or Job())
+
+    def collect(self, *paths: File, job: Job | None = None) -> ImportReport:
+        return self.import_file(*paths, kind=BATCH, job=job)
 
     def export_questions(
         self, questions: Sequence[Pair], path: File, annotator: str | None = None
@@ -273,6 +271,7 @@ class Project:
         format: str | None = None,
         job: Job | None = None,
         on_map: bool = False,
+        sheet: str | None = None,
     ) -> Exported:
         """With `on_map`, the new texts get shares of the map's nodes instead of topics."""
 
@@ -282,7 +281,9 @@ class Project:
             return export.topic_scores(self.predict(new, job))
 
         files = full_path(source), full_path(target)
-        return predict_file.predict_file(self._store, score, *files, text, format, job or Job())
+        return predict_file.predict_file(
+            self._store, score, *files, text, How(format, sheet), job or Job()
+        )
 
     def shares_by(self, column: str, job: Job | None = None) -> Breakdown:
         return browse.by_group(self._shelf, column, job or Job())

@@ -3,39 +3,54 @@
 import getpass
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from topicloom.wording import counted
 
 VOTES = 5
-EXPORTS = ("texts", "topics", "pairs", "checks")
+EXPORTS = ("texts", "topics", "pairs", "checks", "shares")
 MAP_MODEL = "som"
 MAP_EXPORTS = ("nodes", "sentences", "documents", "map")
 ROUND_EXPORTS = ("judgments", "consensus", "annotators", "study")
-ANSWERS = "answers"  # For a preview: pairs, proportions or labels, whichever the file holds.
+CHARTED = ("topics", "shares", "map", "timeline", "transitions", "annotators", "study")
+BATCH = "batch"
+BATCH_FORMS = {
+    "page": "A web page for each person",
+    "project": "A Topicloom file for each person",
+    "mturk": "Mechanical Turk",
+    "toloka": "Toloka",
+    "label-studio": "Label Studio",
+    "doccano": "doccano",
+    "prodigy": "Prodigy",
+}
+ANSWERS = "answers"  # Pairs, proportions, labels or a batch, whichever a file holds.
 JUDGED = ("proportions", "labels")
 TRACKER = "tracker"
 DIALOGUE_EXPORTS = ("turns", "segments", "transitions", "timeline")
+ALL_EXPORTS = (*EXPORTS, "report", *MAP_EXPORTS, *DIALOGUE_EXPORTS, *ROUND_EXPORTS)
 # Each kind of import that has columns to choose, and what they can hold.
 ROLES: dict[str, tuple[str, ...]] = {
     "texts": ("text", "id", "tag", "date"),
     "dialogues": ("dialogue", "turn", "speaker", "text", "time", "class", "article"),
     "articles": ("title", "text"),
     "pairs": (),
+    BATCH: (),
     "proportions": ("item", "annotator"),
     "labels": ("item", "annotator", "label"),
 }
 SLICE_KEYS = "ABCDEFGHIJLMNOPQRSTVWXYZ"  # K skips and U undoes.
 ADDED = {"texts": "text", "dialogues": "turn", "articles": "article", "pairs": "answer"}
-ADDED |= dict.fromkeys(JUDGED, "judgment")
+ADDED |= dict.fromkeys(JUDGED, "judgment") | {BATCH: "answer"}
 LAYERS = ("counts", "topic", "column", "difference", "document", "sentence")
 PERIODS = ("day", "week", "month", "quarter", "year")
 FORMATS = {
     "table": "A table (CSV or TSV)",
     "header": "A table, first row is the header",
     "no-header": "A table with no header",
-    "jsonl": "JSON Lines",
+    "jsonl": "JSON or JSON Lines",
     "lines": "One text per line",
+    "whole": "One text, the whole file",
 }
 STRATEGIES = {
     "informative": "Most informative",
@@ -92,6 +107,7 @@ class Answer:
     same_votes: int
     different_votes: int
     time: str
+    seconds: float | None = None
 
     @property
     def same(self) -> bool | None:
@@ -144,7 +160,7 @@ class RunInfo:
 
     @property
     def title(self) -> str:
-        return f"Run {self.number}: {self.model}, {self.topics} topics"
+        return f"Run {self.number}: {self.model}, {self.topics} topics, seed {self.seed}"
 
 
 @dataclass(frozen=True)
@@ -165,6 +181,8 @@ class Preview:
     total: int
     roles: dict[str, str | None]
     notes: list[str]
+    sheets: list[str]  # Of a workbook, with the one that was read.
+    sheet: str | None
 
 
 @dataclass(frozen=True)
@@ -177,9 +195,25 @@ class Exported:
         return f"Wrote {self.what or counted(self.rows, 'row')} to {path}. {self.note}".strip()
 
 
+@dataclass(frozen=True)
+class Shared:
+    files: list[Path]
+    items: int
+    known: int
+
+    @property
+    def told(self) -> str:
+        tested = (
+            f"{self.known or 'No'} known "
+            f"{'answer was' if self.known == 1 else 'answers were'} mixed in."
+        )
+        return f"Wrote {counted(self.items, 'item')} to {self.files[0].parent}. {tested}"
+
+
 @dataclass
 class ImportReport:
     added: int = 0
+    updated: int = 0
     skipped: dict[str, list[str]] = field(default_factory=dict)  # Reason: the places.
     notes: list[str] = field(default_factory=list)
 
@@ -188,13 +222,14 @@ class ImportReport:
 
     def include(self, other: ImportReport, source: str | None) -> None:
         self.added += other.added
+        self.updated += other.updated
         self.notes += [f"{source}: {note}" if source else note for note in other.notes]
         for reason, places in other.skipped.items():
             for place in places:
                 self.skip(f"{place} of {source}" if source else place, reason)
 
     def details(self) -> list[str]:
-        lines = []
+        lines = [f"Updated {self.updated:,}."] * bool(self.updated)
         for reason, places in self.skipped.items():
             shown = ", ".join(places[:5]) + (", …" if len(places) > 5 else "")
             lines.append(f"Skipped {len(places):,} ({reason}): {shown}.")

@@ -2,21 +2,23 @@
 
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import platformdirs
+from PySide6.QtWidgets import QApplication
 
 from topicloom.dialogue.settings import WORDS
-from topicloom.errors import TopicloomError
+from topicloom.errors import TopicloomError, UnlikeTexts
+from topicloom.formats.reading import as_file
 from topicloom.jobs import Job
 from topicloom.project import Project
 from topicloom.records import ADDED, ANSWERS, ImportReport
 from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
-from topicloom_gui import organising
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
@@ -24,6 +26,7 @@ from topicloom_gui.dialogs.map import MapDialog
 from topicloom_gui.dialogs.stop_words import StopWordsDialog
 from topicloom_gui.dialogs.tracker import TrackerDialog
 from topicloom_gui.exporting import Exports
+from topicloom_gui.organising import Organising
 from topicloom_gui.workspace import Workspace
 from topicloom_resources import SAMPLES
 
@@ -39,6 +42,7 @@ def _sample_path() -> Path:
 class Commands:
     def __init__(self, window: Window) -> None:
         self._window, self._runner = window, window.runner
+        self._pasted = ExitStack()
 
     @property
     def _workspace(self) -> Workspace | None:
@@ -52,6 +56,7 @@ class Commands:
             "import_answers": partial(
                 files.ask_for_texts, window, partial(self.preview_import, kind=ANSWERS)
             ),
+            "paste": self._paste,
             "open": partial(files.ask_for_project, window, self.open_project),
             "sample": self.open_sample,
         }
@@ -69,8 +74,30 @@ class Commands:
         if workspace and workspace.run:
             found["release"] = partial(self._release, workspace)
         if workspace:
-            found |= Exports(window, workspace).handlers() | organising.handlers(window, workspace)
+            found |= (
+                Exports(window, workspace).handlers() | Organising(window, workspace).handlers()
+            )
         return found
+
+    def _paste(self) -> None:
+        content = QApplication.clipboard().mimeData()
+        if content and content.hasUrls() and content.urls()[0].isLocalFile():
+            self.open_paths([Path(url.toLocalFile()) for url in content.urls()])
+        elif content and content.text().strip():
+            self._pasted.close()
+            self.preview_import(self._pasted.enter_context(as_file(content.text())), is_pasted=True)
+        else:
+            self._window.banner.tell("The clipboard holds no text. Copy some cells or lines first.")
+
+    def open_paths(self, paths: list[Path]) -> None:
+        if len(paths) == 1:
+            self.open_path(paths[0])
+        elif self._workspace and all(
+            each.suffix.lower() in (".json", files.SUFFIX) for each in paths
+        ):
+            Organising(self._window, self._workspace).collect(paths)
+        else:
+            self._window.banner.tell("Drop one file at a time, or a folder or zip of them.")
 
     def open_path(self, path: Path) -> None:
         (self.open_project if path.suffix.lower() == files.SUFFIX else self.preview_import)(path)
@@ -108,11 +135,11 @@ class Commands:
 
         self._runner.start("Opening the sample", prepare, fit)
 
-    def preview_import(self, path: Path, kind: str | None = None) -> None:
+    def preview_import(self, path: Path, kind: str | None = None, is_pasted: bool = False) -> None:
         current = self._workspace.project.path if self._workspace else None
         if current == _sample_path() and kind != ANSWERS:
             current = None
-        dialog = ImportDialog(path, self._runner, current, kind, self._window)
+        dialog = ImportDialog(path, self._runner, current, kind, self._window, is_pasted)
         if self._workspace:
             dialog.offer_rounds([each.name for each in self._workspace.rounds])
         dialog.accepted.connect(lambda: self._import(path, dialog.project_path, dialog.choices))
@@ -138,7 +165,12 @@ class Commands:
             if is_new:
                 self._window.close_project()
                 workspace.project.discard_if_new()
-            if isinstance(error, TopicloomError):
+            if isinstance(error, UnlikeTexts):
+                replace = partial(self._import, path, project_path, choices | {"update": True})
+                self._window.banner.tell(
+                    f"Nothing was imported. {error}", "problem", ("Replace the old texts", replace)
+                )
+            elif isinstance(error, TopicloomError):
                 again = "Change the columns…", partial(self.preview_import, path, kind)
                 self._window.banner.tell(f"Nothing was imported. {error}", "problem", again)
             else:

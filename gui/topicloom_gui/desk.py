@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from topicloom.arrays import Ints
-from topicloom.records import Text
+from topicloom.records import Round, Text
 from topicloom_gui import theme
 from topicloom_gui.actions import Actions
 from topicloom_gui.panels.annotators.panel import AnnotatorsPanel
@@ -16,6 +16,7 @@ from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.dialogues.panel import DialoguesPanel
 from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.pairs.panel import PairsPanel
+from topicloom_gui.panels.rounds.base import RoundPanel
 from topicloom_gui.panels.rounds.proportions import ProportionsPanel
 from topicloom_gui.panels.rounds.studies import StudiesPanel
 from topicloom_gui.panels.texts.panel import TextsPanel
@@ -80,6 +81,10 @@ class Desk(QWidget):
     @property
     def shown(self) -> Panel | None:
         return self.current if self.is_ready else None
+
+    @property
+    def round(self) -> Round | None:
+        return self.shown.round if isinstance(self.shown, RoundPanel) else None
 
     def handlers(self) -> Handlers:
         return self.shown.handlers() if self.shown else {}

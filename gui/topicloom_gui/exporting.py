@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from topicloom.crowd.settings import STUDY
+from topicloom.errors import AmbiguousDates
 from topicloom.jobs import Job
-from topicloom.records import DIALOGUE_EXPORTS, MAP_EXPORTS, Exported, Round
+from topicloom.records import CHARTED, DIALOGUE_EXPORTS, MAP_EXPORTS, Exported
+from topicloom_gui import saving_charts
 from topicloom_gui.dialogs import files
+from topicloom_gui.dialogs.picker import Picker
+from topicloom_gui.organising import opener
 from topicloom_gui.panels.base import Handlers
 from topicloom_gui.panels.dialogues.panel import DialoguesPanel
 from topicloom_gui.panels.rounds.base import RoundPanel
@@ -16,6 +20,8 @@ from topicloom_gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from topicloom_gui.window import Window
+
+_ORDERS = ("The day", "The month")
 
 
 class Exports:
@@ -37,29 +43,52 @@ class Exports:
             kinds += [kind for kind in DIALOGUE_EXPORTS if kind != "timeline" or is_shown]
         if workspace.following.exists:
             scorers["track"] = self._track
-        if round := self._round:
+        if round := desk and desk.round:
             kinds += ["consensus", "annotators", *["judgments"] * bool(round.id)]
             kinds += ["study"] * (round.kind == STUDY)
         found: Handlers = {f"export_{kind}": partial(self._export, kind) for kind in kinds}
+        found["save_chart"] = partial(saving_charts.ask, self._window, workspace)
+        if workspace.run:
+            found["export_shares"] = self._ask_shares
+        if (
+            workspace.run
+            or workspace.rounds
+            or workspace.mapping.atlas
+            or workspace.following.tracking
+        ):
+            found["export_report"] = partial(self._export, "report")
         for name, score in scorers.items():
             found[name] = partial(files.ask_for_texts, self._window, score)
         return found
 
-    @property
-    def _round(self) -> Round | None:
-        shown = self._window.desk.shown if self._window.desk else None
-        return shown.round if isinstance(shown, RoundPanel) else None
+    def _ask_shares(self) -> None:
+        workspace = self._workspace
+        used = {name for each in workspace.roles for name in (each.text, each.id, each.date)}
+        over_time = "Time" * any(each.date for each in workspace.roles)
+        names = [name for name in workspace.columns if name not in used]
+        Picker(
+            self._window,
+            "Topic shares by:",
+            names,
+            partial(self._export, "shares"),
+            nothing=over_time,
+        ).open()
 
-    def _export(self, kind: str) -> None:
+    def _export(self, kind: str, by: str | None = None) -> None:
         project, desk = self._workspace.project, self._window.desk
-        layer = desk.map.layer if desk and kind == "map" else None
-        dialogue = desk.dialogues.listing.current if desk and kind == "timeline" else None
-        round = self._round
-        method = desk.shown.method if desk and isinstance(desk.shown, RoundPanel) else None
-        name = f"{project.path.stem}-{kind}.{'png' if kind in ('map', 'timeline') else 'csv'}"
+        assert desk
+        choices: dict[str, Any] = {
+            "layer": desk.map.layer if kind == "map" else None,
+            "dialogue": desk.dialogues.listing.current if kind == "timeline" else None,
+            "round": desk.round,
+            "method": desk.shown.method if isinstance(desk.shown, RoundPanel) else None,
+            "by": by or None,
+        }
+        ending = {"map": "png", "timeline": "png", "report": "html"}.get(kind, "csv")
         self._write(
-            project.path.with_name(name),
-            lambda target, job: project.export(kind, target, job, layer, dialogue, round, method),
+            project.path.with_name(f"{project.path.stem}-{kind}.{ending}"),
+            lambda target, job: project.export(kind, target, job, **choices),
+            kind in CHARTED,
         )
 
     def _predict(self, source: Path, on_map: bool = False) -> None:
@@ -72,11 +101,29 @@ class Exports:
         suggested = source.with_name(f"{source.stem}-tracked.csv")
         self._write(suggested, lambda target, job: track(target, job=job))
 
-    def _write(self, suggested: Path, write: Callable[[Path, Job], Exported]) -> None:
+    def _write(
+        self, suggested: Path, write: Callable[[Path, Job], Exported], has_chart: bool = False
+    ) -> None:
+        window = self._window
+
         def done(target: Path, exported: Exported) -> None:
-            self._window.banner.tell(exported.told(target))
+            window.banner.tell(exported.told(target), offer=("Open it", opener(target)))
+
+        def failed(target: Path, error: Exception) -> None:
+            def answered(order: str) -> None:
+                self._workspace.project.remember("day first", order == _ORDERS[0])
+                start(target)
+
+            if isinstance(error, AmbiguousDates):
+                Picker(
+                    window, "In dates such as 01/02/2026, which comes first?", _ORDERS, answered
+                ).open()
+            else:
+                window.report(error)
 
         def start(target: Path) -> None:
-            self._runner.start("Exporting", partial(write, target), partial(done, target))
+            self._runner.start(
+                "Exporting", partial(write, target), partial(done, target), partial(failed, target)
+            )
 
-        files.ask_for_export(self._window, suggested, start)
+        files.ask_for_export(window, suggested, start, has_chart)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from topicloom.errors import TopicloomError
 from topicloom.project import Project
+from topicloom.records import BATCH
 from topicloom_gui import actions, theme, welcome
 from topicloom_gui.commands import Commands
 from topicloom_gui.desk import Desk
@@ -115,6 +116,10 @@ class Window(QMainWindow):
         self._screens.setCurrentWidget(desk)
         self.setWindowTitle(f"{project.path.stem} – Topicloom")
         welcome.remember(project.path)
+        if batch := project.recall(BATCH):
+            self.banner.tell(
+                f"{batch['instructions']} When you have answered, send this file back.".strip()
+            )
         self.refresh_actions()
         return workspace
 
@@ -161,10 +166,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if len(paths) == 1:
-            self.commands.open_path(paths[0])
-        else:
-            self.banner.tell("Drop one file at a time, or a folder of text files.")
+        self.commands.open_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         QSettings().setValue("geometry", self.saveGeometry())

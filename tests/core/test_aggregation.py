@@ -167,6 +167,7 @@ def test_untidy_proportions_read_as_clean_ones(run, table):
 def test_label_spellings_are_one_label(run):
     found = run("task,worker,answer / x,p,Yes / x,q,yes / x,r,Yes / y,p,1.0 / y,q,1 / y,r,")
     assert (len(found.categories), found.labels[0], found.counts.tolist()) == (2, "Yes", [3, 2])
+    assert run("item,ana,bo,cy / x,no,yes,yes / y,no,,").labels == ["yes", "no"]
 
 
 @pytest.mark.parametrize(
@@ -176,7 +177,7 @@ def test_label_spellings_are_one_label(run):
         ("item,annotator,a,b / x,p,1,2 / y,p,lots,2", "“lots” under “a” at line 3"),
         ("item,annotator,a,b / x,p,0,0", "no judgment"),
         ("item,annotator,a,b / x,p,1,2 / y,,1,2", "no annotator at line 3"),
-        ("item,ana,bo / x,yes,no", "no column “annotator”"),
+        ("item,a,b / x,1,2", "no column “annotator”"),
         ('item,annotator,a,b / x,p,"1,200",300', "thousands or decimals"),
     ],
 )
@@ -201,3 +202,20 @@ def test_public_labels(public_data, name, least):
     labels = dict(zip(found.items, found.labels, strict=True))
     gold = read_csv(public_data / "labels" / name / "gold.csv")
     assert np.mean([labels[row["item"]] == row["label"] for row in gold]) >= least
+
+
+def test_someone_who_repeats_a_label_breaks_no_tie(run):
+    said = [("y", "y"), ("n", "n")] * 18 + [("y", "n"), ("n", "y")] * 2
+    rows = [
+        {"item": i, "annotator": name, "label": label}
+        for i, labels in enumerate(said)
+        for name, label in zip("abc", (*labels, "y"), strict=True)
+    ]
+    found = run(rows)
+    assert found.confidence[36:] == pytest.approx(0.5, abs=0.02)
+    assert found.disputed == [36, 37, 38, 39]
+
+
+def test_a_persons_age_is_no_category(run):
+    rows, _ = planted_pies()
+    assert run([row | {"age": 30} for row in rows]).categories == list("abcd")

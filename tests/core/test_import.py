@@ -84,7 +84,7 @@ def test_a_folder_gives_a_text_per_file_and_says_what_it_skipped(empty, tmp_path
         (tmp_path / "in" / name).write_text(text)
     report = empty.import_file(tmp_path / "in")
     assert [(text.id, text.text) for text in empty.texts()] == [("b.txt", "two"), ("x/a.md", "one")]
-    assert report.skipped == {"not a .txt or .md file": ["c.png"], "empty": ["e.txt"]}
+    assert report.skipped == {"not of the same kind as the rest": ["c.png"], "empty": ["e.txt"]}
 
 
 def test_roles_are_guessed_and_can_be_overruled(empty):
@@ -109,10 +109,10 @@ def test_roles_are_guessed_and_can_be_overruled(empty):
         ("a.csv", "id,text\n1,one\n,two\n", "no id at line 3"),
         ("a.csv", "id,text\n1,one\n2,two, three\n", "Line 3 .* 3 cells"),
         ("a.csv", 'id,text\n1,"one\n2,two\n', "line 2 .* quotation mark"),
-        ("a.csv", "id,text\nt1,something else\n", "“t1” .* another text"),
+        ("a.csv", "id,text\nt1,something else\n", "quite other texts"),
         ("a.jsonl", '{"text": "one"}\n{"text": \n', "Line 2"),
         ("a.jsonl", '{"text": "\\ud800"}\n', "Line 1"),
-        ("a.xlsx", b"PK\x03\x04" + bytes(range(256)) * 4, "not a text file"),
+        ("a.xlsx", b"PK\x03\x04" + bytes(range(256)) * 4, "damaged"),
     ],
 )
 def test_bad_input_names_its_cause_and_adds_nothing(project, name, content, message):

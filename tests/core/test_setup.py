@@ -64,8 +64,8 @@ def test_missing_libraries_are_installed_or_the_command_is_given(script, monkeyp
     libraries = {"libabsent.so.9": ("absent9", "", "")}
     monkeypatch.setattr("shutil.which", lambda name: name in ("apt-get", "sudo"))
     monkeypatch.setattr("os.geteuid", lambda: 1000, raising=False)
-    script.install_system_libraries(libraries)
+    script.install_system_packages(libraries, "Qt needs them.")
     assert script.ran[-1] == "sudo -n apt-get install -y absent9"
     script.failing = "sudo"
     with pytest.raises(SystemExit, match="sudo apt-get update && sudo apt-get install -y absent9"):
-        script.install_system_libraries(libraries)
+        script.install_system_packages(libraries, "Qt needs them.")

@@ -91,6 +91,8 @@ def test_skip_undo_and_a_second_person(judge):
     judge.type("bo")
     judge.press("Return")
     assert judging.queue[0] == first
+    judge.press("U", "C", "A", "3", "3", ".", "3", "Return", "U")
+    assert (judging.pie.shares.values[0], judge.project.crowd.round().judgments) == (33, 1)
     judge.press("B", "Return", "Ctrl+Tab")
     review = judge.desk.current.review
     assert review.table.cells()[0][:2] == [first.text, "2"]

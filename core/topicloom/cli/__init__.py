@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from topicloom.cli import crowd, dialogues, files, maps, pairs, topics
+from topicloom.cli import batches, crowd, dialogues, files, maps, pairs, topics
 from topicloom.cli.console import printable
 from topicloom.errors import TopicloomError
 from topicloom.version import __version__
@@ -25,6 +25,7 @@ class _Commands(click.Group):
         *topics.COMMANDS,
         *pairs.COMMANDS,
         *crowd.COMMANDS,
+        *batches.COMMANDS,
         *maps.COMMANDS,
         *dialogues.COMMANDS,
     ],

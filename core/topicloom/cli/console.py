@@ -20,8 +20,9 @@ project_argument = click.argument("path", metavar="PROJECT", type=FILE)
 format_option = click.option(
     "--format", type=click.Choice(list(FORMATS)), help="How to read the file. Guessed if left out."
 )
+sheet_option = click.option("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
 output_option = click.option(
-    "-o", "--output", type=FILE, required=True, help="A .csv, .tsv or .jsonl file to write."
+    "-o", "--output", type=FILE, required=True, help="A .csv, .jsonl, .xlsx or .parquet file."
 )
 
 

@@ -15,6 +15,7 @@ from topicloom.cli.console import (
     progress,
     project_argument,
     say,
+    sheet_option,
 )
 from topicloom.crowd.settings import METHODS, SHOWN, STUDY, TASKS, Settings
 from topicloom.errors import TopicloomError
@@ -49,8 +50,10 @@ def _settings(command: Any) -> Any:
 @method_option
 @click.option("--annotators", type=FILE, help="Also write each person's reliability here.")
 @click.option("--known", type=FILE, help="A table of items whose answers are known.")
+@click.option("--category", "categories", multiple=True, help="Repeat it, to choose the columns.")
 @column_option
 @format_option
+@sheet_option
 @_settings
 def aggregate(source: Path, output: Path, **given: Any) -> None:
     """Find the consensus in a table of labels or proportions. Needs no project."""
@@ -200,7 +203,7 @@ def _show_person(found: Consensus, name: str) -> None:
         ],
     )
     rows = [
-        [who, "–" if k is None else f"{k:.2f}", f"{n:,}"]
+        [who, "–" if k is None else f"{k:z.2f}", f"{n:,}"]
         for who, (k, n) in found.kappas(name).items()
     ]
     say(" ")
@@ -216,7 +219,10 @@ def _show_person(found: Consensus, name: str) -> None:
 @click.argument("answer", nargs=-1)
 @round_option
 def settle(path: Path, item: str, answer: tuple[str, ...], round: str | None) -> None:
-    """Give an item its known answer: a label, or CATEGORY=SHARE for each. None takes it back."""
+    """Give an item its known answer: a label, or CATEGORY=SHARE for each.
+
+    Leave the answer out to take it back.
+    """
     with opened(path) as (project, _):
         found = project.crowd.review(round).round
         given: Any = " ".join(answer) or None

@@ -14,6 +14,7 @@ from topicloom.cli.console import (
     print_table,
     project_argument,
     say,
+    sheet_option,
 )
 from topicloom.errors import TopicloomError
 from topicloom.wording import counted, percent
@@ -142,12 +143,18 @@ def label(
 @output_option
 @column_option
 @format_option
+@sheet_option
 def track(
-    path: Path, file: Path, output: Path, columns: dict[str, str], format: str | None
+    path: Path,
+    file: Path,
+    output: Path,
+    columns: dict[str, str],
+    format: str | None,
+    sheet: str | None,
 ) -> None:
     """Predict each turn's class and article, without adding the dialogues to the project."""
     with opened(path) as (project, job):
-        exported = project.dialogues.track(file, output, columns, format, job)
+        exported = project.dialogues.track(file, output, columns, format, job, sheet)
     say(exported.told(output))
 
 

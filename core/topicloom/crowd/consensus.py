@@ -14,6 +14,7 @@ from topicloom.crowd.task import Task
 from topicloom.errors import require_choice
 from topicloom.jobs import Job
 
+ENOUGH = 5  # Shared items, before agreement means much.
 _NEAR = 0.75  # A pie that overlaps the known one by this much has got it right.
 
 
@@ -44,7 +45,7 @@ class Sheet:
 class Annotator:
     name: str
     judgments: int
-    compared: int  # Those of items that have another judgment, or a known answer.
+    compared: int  # Those of items that a trusted person judged too, or that are known.
     reliability: float  # From 0 to 1. With nothing compared, what is usual in this crowd.
     reason: str  # Why they were flagged, or "".
     pace: float | None  # The median seconds for an answer.
@@ -62,7 +63,7 @@ class Annotator:
             self.name,
             f"{self.judgments:,}",
             "–" if self.pace is None else f"{self.pace:.1f} s",
-            f"{self.reliability:.0%}" if self.compared else "–",
+            f"{self.reliability:.0%}" if self.compared >= ENOUGH else "–",
             f"{self.known_right} of {self.known_asked}" if self.known_asked else "–",
             "Left out" if self.left_out else f"Flagged: {self.reason}" * self.flagged,
         ]
@@ -98,7 +99,9 @@ class Consensus:
 
     @cached_property
     def confidence(self) -> Floats:
-        return np.asarray(self.shares[np.arange(len(self.items)), self._leaders])
+        tempered = self._estimate.tempered if self.kind == LABELS else None
+        shares = self.shares if tempered is None else self._counted.anchored(tempered)
+        return np.asarray(shares[np.arange(len(self.items)), self._leaders])
 
     @cached_property
     def margins(self) -> Floats:
@@ -124,13 +127,17 @@ class Consensus:
             return "No shared items"
         if self.alpha is None:
             return "Every shared item has the same answer"
+        if (self.counts > 1).sum() < ENOUGH:
+            return "Too few shared items to measure agreement"
         level = "good" if self.alpha >= 0.8 else "fair" if self.alpha >= 0.667 else "low"
-        return f"Agreement is {level}: Krippendorff’s alpha {self.alpha:.2f}"
+        return f"Agreement is {level}: Krippendorff’s alpha {self.alpha:z.2f}"
 
     @cached_property
     def disagreement(self) -> Floats:
-        """For each item, from 0 to 1. With labels, the share of pairs of people who differ."""
-        return np.asarray(agreement.scatter(self._counted) / np.maximum(self.counts - 1, 1))
+        """For each item, from 0 to 1. With labels, the share of unflagged pairs who differ."""
+        reasons = self._task.screening.reasons if len(self._counted.items) else []
+        trusted = self._counted.only(np.array([not each for each in reasons], bool))
+        return np.asarray(agreement.scatter(trusted) / np.maximum(trusted.coverage - 1, 1))
 
     @cached_property
     def disputed(self) -> list[int]:
@@ -160,7 +167,9 @@ class Consensus:
             return []
         screening, own = self._everyone.screening, self._estimate.reliability
         reliability = screening.reliability if own is None else own
-        compared = judgments.per_person(judgments.comparable)
+        is_trusted = np.equal(screening.reasons, "")[judgments.people] * 1.0
+        witnessed = judgments.per_item(is_trusted)[judgments.items] > is_trusted
+        compared = judgments.per_person(witnessed | judgments.is_known[judgments.items])
         tested = np.flatnonzero(judgments.is_known[judgments.items])
         shared = np.minimum(judgments.vectors(tested), judgments.known[judgments.items[tested]])
         asked, right = (

@@ -123,6 +123,7 @@ class Estimate:
     shares: Floats  # A row per item.
     reliability: Floats | None = None  # Where the method has a measure of its own.
     weights: Floats | None = None  # Per judgment, where the result is a weighted mean.
+    tempered: Floats | None = None  # The shares, where they are too sure to be a confidence.
     undecided: Bools = field(default_factory=lambda: np.zeros(0, bool))
 
 

@@ -27,10 +27,23 @@ class Findings:
     failed: list[str]  # Who missed the known-answer tasks. Their answers do not count.
 
     @property
+    def verdict(self) -> str:
+        found = [(each.accuracy, each.name) for each in self.scores if each.accuracy]
+        if len(found) < 2:
+            return ""
+        (best, name), (second, _) = sorted(found, key=lambda each: -each[0].value)[:2]
+        # Newcombe's interval for a difference.
+        doubt = np.hypot(best.value - best.low, second.high - second.value)
+        if best.value - second.value > doubt:
+            return f"“{name}” is ahead by more than chance explains. "
+        return "No run is clearly ahead. "
+
+    @property
     def summary(self) -> str:
         missed = f" Not counted, for missing the easy tasks: {', '.join(self.failed)}."
-        return f"Guessing gives {self.chance:.0%}. Ranges are 95% intervals." + missed * bool(
-            self.failed
+        return (
+            f"{self.verdict}Guessing gives {self.chance:.0%}. Ranges are 95% intervals."
+            + missed * bool(self.failed)
         )
 
 

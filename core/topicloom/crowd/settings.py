@@ -33,6 +33,9 @@ TASKS = {
     "themes": "Matching a theme",
 }
 QUESTIONS = {
+    PAIRS: "Are these about the same topic?",
+    PROPORTIONS: "How much of this is each of these?",
+    LABELS: "Which label fits best?",
     "words": "Which word does not belong with the others?",
     "topics": "Which list of words does not belong with this text?",
     "themes": "Which text matches this theme best?",

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from topicloom.arrays import Floats
+from topicloom.arrays import Bools, Floats
 from topicloom.crowd import camps
 from topicloom.crowd.judgments import CONSTANT, MISLED, UNRELATED, Judgments, Screening
 from topicloom.jobs import Job
@@ -32,12 +32,16 @@ def screen(judgments: Judgments, job: Job) -> Screening:
         weights = odds / odds.max()
     doubt = 1.64 / np.sqrt(np.maximum(evidence, 1))
     poor = (compared >= _FEWEST_FLAGGED) & (kappa < 0.15) & (kappa + doubt < typical)
-    distinct = np.unique(judgments.people * judgments.width + judgments.values) // judgments.width
-    constant = np.bincount(distinct.astype(np.intp), minlength=judgments.person_count) == 1
-    constant &= (compared >= _FEWEST_FLAGGED) & (room * compared >= 4)
+    constant = repeaters(judgments) & (compared >= _FEWEST_FLAGGED) & (room * compared >= 4)
     reasons = np.select([constant, misled, poor], [CONSTANT, MISLED, UNRELATED], "")
     weights = np.where(reasons == "", weights, weights * _FLOOR)
     return Screening(shrunk.clip(0, 1), weights / weights.max(), reasons.tolist())
+
+
+def repeaters(judgments: Judgments) -> Bools:
+    firsts = (judgments.workload.cumsum() - judgments.workload)[judgments.people]
+    varied = judgments.per_person(judgments.values != judgments.values[firsts])
+    return np.asarray((varied == 0) & (judgments.workload >= _FEWEST_FLAGGED))
 
 
 def _kappas(judgments: Judgments, weights: Floats) -> tuple[Floats, Floats]:

@@ -8,8 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
-from topicloom.formats import reading, roles, wikipedia
-from topicloom.formats.table import Table, plain_name
+from topicloom.formats import documents, reading, roles, wikipedia
+from topicloom.formats.kinds import kind_of
+from topicloom.formats.table import How, Table, plain_name
 from topicloom.jobs import Job
 from topicloom.records import ImportReport
 
@@ -19,20 +20,23 @@ _HEADING = re.compile(r"\A\s*(?:#+[ \t]+(.+?)[ \t#\r]*|(.+?)\s*\n=+\r?)(?:\n|\Z)
 _DUMP_PREVIEW = 50
 
 
-def read_table(path: Path, format: str | None, job: Job) -> Table:
+def read_table(path: Path, how: How, job: Job) -> Table:
     """Of a dump, only the first articles."""
     table = Table(path, ["title", "text"])
     if wikipedia.is_dump(path):
         for title, text in islice(wikipedia.articles(path, table.report, job), _DUMP_PREVIEW):
             table.add(title, {"title": title, "text": text})
         table.report.notes.append("These are only the first articles of the dump.")
-    elif path.is_dir():
-        files = reading.read_texts(path, format, job)
-        table.report = files.report
-        for row in files.rows:
-            table.add(row["id"], _titled(row["id"], row["text"]))
-    else:
-        return reading.read_texts(path, format, job)
+        return table
+    is_single = kind_of(path) in documents.KINDS and not how.format
+    files = reading.read_texts(path, How("whole") if is_single else how, job)
+    if not files.titles:
+        return files
+    table.report = files.report
+    for row in files.rows:
+        title = files.titles[row["id"]]
+        found = {"title": title, "text": row["text"].removeprefix(title).strip()}
+        table.add(row["id"], found if title else _titled(row["id"], row["text"]))
     return table
 
 
@@ -59,14 +63,14 @@ def guess(table: Table) -> dict[str, str | None]:
 
 
 def read(
-    path: Path, given: Mapping[str, str | None], format: str | None, report: ImportReport, job: Job
+    path: Path, given: Mapping[str, str | None], how: How, report: ImportReport, job: Job
 ) -> Iterator[tuple[str, str, str]]:
     """Each article's place, title and text."""
     if wikipedia.is_dump(path):
         with reading.explained(path):
             yield from ((f"“{t}”", t, text) for t, text in wikipedia.articles(path, report, job))
         return
-    table = reading.read(path, format, job, read_table)
+    table = reading.read(path, how, job, read_table)
     chosen = roles.chosen(table, guess(table), given)
     if chosen["title"] is None:
         raise TopicloomError(

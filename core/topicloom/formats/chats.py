@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from topicloom.cells import as_text, from_json, to_json
+from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
-from topicloom.formats import json_lines
+from topicloom.formats import json_files
 from topicloom.formats.table import Table
 from topicloom.jobs import Job
 
@@ -22,8 +22,8 @@ _OURS = ("dialogue", "speaker", "text", "time", "class", "article")
 MARK = re.compile(rf'"(?:{"|".join(_TURNS)})"\s*:\s*\[\s*\{{|"role"\s*:')
 
 
-def read(path: Path, content: str, job: Job) -> Table:
-    source = _objects(path, content, job)
+def read(path: Path, job: Job) -> Table:
+    source = _objects(path, job)
     if not any(map(_turns_of, source.rows)):
         return source
     table = Table(path, list(_OURS))
@@ -56,16 +56,10 @@ def read(path: Path, content: str, job: Job) -> Table:
     return table
 
 
-def _objects(path: Path, content: str, job: Job) -> Table:
-    try:
-        whole = from_json(content)
-        if "\\ud" in content.lower():
-            to_json(whole).encode()  # Half of a surrogate pair is JSON, but not text.
-    except (ValueError, RecursionError) as error:
-        if getattr(error, "msg", "") == "Extra data" or not content.strip():
-            return json_lines.read(path, content, job)
-        where = f" near line {line}" if (line := getattr(error, "lineno", 0)) else ""
-        raise TopicloomError(f"{path.name} is not valid JSON{where}. Save it again.") from error
+def _objects(path: Path, job: Job) -> Table:
+    if json_files.has_lines(path, job):
+        return json_files.read(path, job)
+    whole = json_files.whole(path)
     table = Table(path)
     for at, item in enumerate(_items(whole), 1):
         if not isinstance(item, dict):

@@ -34,7 +34,8 @@ def _is_day_first(spellings: list[str]) -> bool:
     unclear = [match[0] for match in found if 12 >= int(match[1]) != int(match[3]) <= 12]
     if unclear and days_first == months_first:
         raise AmbiguousDates(
-            f"A date such as {unclear[0]} could have the day or the month first. Say which."
+            f"A date such as {unclear[0]} could have the day or the month first. Say which "
+            "(--day-first or --month-first)."
         )
     return days_first
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
-from topicloom.formats import chats, plain, reading, roles, subtitles, transcripts
-from topicloom.formats.table import Table, read_text
+from topicloom.formats import archives, chats, folders, reading, roles, subtitles, transcripts
+from topicloom.formats.kinds import kind_of
+from topicloom.formats.table import How, Table, head_of
 from topicloom.jobs import Job
 from topicloom.wording import counted
 
@@ -27,7 +28,7 @@ _NAMES = {
     "class": "class label topic domain category code",
     "article": "article",
 }
-_SUFFIXES = {".txt", ".text", ".md", ".vtt", ".srt", ".json", ".jsonl", ".csv", ".tsv"}
+_SUFFIXES = {".vtt", ".srt", *folders.TEXTS, *folders.TABLES}
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ class Script:
         return f"Read {found}" + f" Columns: {', '.join(guesses)}." * bool(guesses)
 
 
-def read(path: Path, given: Mapping[str, str | None], format: str | None, job: Job) -> Script:
-    table = reading.read(path, format, job, read_table)
+def read(path: Path, given: Mapping[str, str | None], how: How, job: Job) -> Script:
+    table = reading.read(path, how, job, read_table)
     chosen = roles.chosen(table, guess(table), given)
     script = Script(table, chosen, {})
     groups = _grouped(script, job)
@@ -78,28 +79,36 @@ def _is_newest_first(script: Script, groups: dict[str, list[int]]) -> bool:
     return falls > max(1, 4 * rises)
 
 
-def is_of_dialogues(path: Path, content: str) -> bool:
+def is_of_dialogues(path: Path, job: Job) -> bool:
     """Whether a file that is no table looks like dialogues rather than texts."""
-    if content.lstrip()[:1] in "[{" and chats.MARK.search(content):
+    if (kind := kind_of(path)) in ("word", "pdf"):
+        return transcripts.looks_like(folders.whole(path, job)[1])
+    head = head_of(path) if kind in ("text", "markdown") else ""
+    if head.lstrip()[:1] in "[{" and chats.MARK.search(head):
         return True
-    return bool(subtitles.TIMING.search(content[:5000])) or (
-        reading.format_of(path, content) == "lines" and transcripts.looks_like(content)
+    return bool(subtitles.TIMING.search(head[:5000])) or (
+        reading.format_of(path, head) == "lines" and transcripts.looks_like(head)
     )
 
 
-def read_table(path: Path, format: str | None, job: Job) -> Table:
-    if path.is_dir():
+def read_table(path: Path, how: How, job: Job) -> Table:
+    if (kind := kind_of(path)) == "folder":
         return _read_folder(path, job)
-    content = read_text(path)
-    usual = format or reading.format_of(path, content)
+    if kind in ("sheet", "parquet"):
+        return reading.read_texts(path, how, job)
+    is_plain = kind in ("text", "markdown")
+    head = head_of(path) if is_plain else folders.whole(path, job)[1]
+    usual = how.format or reading.format_of(path, head)
     if usual == "jsonl":
-        table = chats.read(path, content, job)
-    elif not format and usual == "lines" and subtitles.TIMING.search(content[:5000]):
-        table = subtitles.read(path, content, job)
-    elif not format and (usual == "lines" or _is_tabbed_transcript(path, content)):
-        table = transcripts.read(path, content, job)
+        table = chats.read(path, job)
+    elif how.format or not (is_plain or transcripts.looks_like(head)):
+        return reading.read_texts(path, how, job)
+    elif usual == "lines" and subtitles.TIMING.search(head[:5000]):
+        table = subtitles.read(path, folders.whole(path, job)[1], job)
+    elif usual == "lines" or not is_plain or _is_tabbed_transcript(path, head):
+        table = transcripts.read(path, folders.whole(path, job)[1], job)
     else:
-        return reading.parse(path, content, usual, job)
+        return reading.read_texts(path, how, job)
     table.columns = [name for name in table.columns if any(row.get(name) for row in table.rows)]
     return table
 
@@ -109,13 +118,13 @@ def _is_tabbed_transcript(path: Path, content: str) -> bool:
 
 
 def _read_folder(path: Path, job: Job) -> Table:
-    table, files, taken = Table(path, list(_NAMES)), plain.files_in(path, job), set[str]()
+    table, files, taken = Table(path, list(_NAMES)), archives.files_in(path, job), set[str]()
     for file in files:
         name = file.as_posix()
         if file.suffix.lower() not in _SUFFIXES or not (path / file).stat().st_size:
             table.report.skip(name, "holds no dialogue")
             continue
-        script = read(path / file, {}, None, job)
+        script = read(path / file, {}, How(), job)
         others = [each for each in script.table.columns if each not in script.roles.values()]
         table.columns += [each for each in others if each not in table.columns]
         for id, rows in script.dialogues.items():

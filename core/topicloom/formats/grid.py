@@ -17,20 +17,20 @@ _SAMPLE_ROWS, _BATCH = 200, 500
 _FENCE = re.compile(r"```\w*")  # Around a table that was copied from a chat or a wiki.
 # A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?![-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\Z|-\Z)(?:[\t\r]| *[-+=@])")
-_OUR_COLUMNS = (
-    {"topic_name", "confidence"}, {"id_a", "id_b"}, {"predicted_class"}, {"item", "annotator"},
-)  # fmt: skip
+_GUARDED = re.compile(r"'[\t\r ]*[-+=@\t\r]")
 
 
 def guarded(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if cell[:1] in "'\t\r -+=@" and _FORMULA.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def read(path: Path, rows: Rows, has_header: bool | None, job: Job) -> Table:
+def read(
+    path: Path, rows: Rows, has_header: bool | None, job: Job, may_be_guarded: bool = False
+) -> Table:
     table, rows = Table(path), iter(rows)
     first = list(islice(_filled(table, rows), _SAMPLE_ROWS))
     if not first:
@@ -48,7 +48,12 @@ def read(path: Path, rows: Rows, has_header: bool | None, job: Job) -> Table:
         elif not any(map(is_usual_name, names)):
             table.report.notes.append(f"Line {line} was read as the header, not as a text.")
     _fill(
-        table, names if has_header else (), len(names), chain(first[top + has_header :], rows), job
+        table,
+        names if has_header else (),
+        len(names),
+        chain(first[top + has_header :], rows),
+        may_be_guarded,
+        job,
     )
     return table
 
@@ -63,9 +68,9 @@ def _filled(table: Table, rows: Rows) -> Iterator[tuple[int, Cells]]:
             table.report.skip(f"line {line}", "empty")
 
 
-def _fill(table: Table, names: Cells, width: int, rows: Rows, job: Job) -> None:
+def _fill(table: Table, names: Cells, width: int, rows: Rows, guards: bool, job: Job) -> None:
     columns = header.column_names(names, width)
-    if ours := any(marks <= set(columns) for marks in _OUR_COLUMNS):
+    if guards:
         columns = list(map(_unguarded, columns))
     # A separator at the end of every line makes no column.
     used = max((at + 1 for at, name in enumerate(names) if name.strip()), default=1)
@@ -74,7 +79,11 @@ def _fill(table: Table, names: Cells, width: int, rows: Rows, job: Job) -> None:
         lines, cells = zip(*batch, strict=True)
         joined = list(map("".join, cells))
         is_tidy = used == width > 1 and set(map(len, cells)) == {width} and names not in cells
-        if is_tidy and all(map(str.strip, joined)) and not (ours and "'" in "".join(joined)):
+        if (
+            is_tidy
+            and all(map(str.strip, joined))
+            and not (guards and _GUARDED.search("\0".join(map("\0".join, cells))))
+        ):
             table.places.packed.extend(lines)
             table.rows.packed.extend(cells)
             continue
@@ -91,5 +100,5 @@ def _fill(table: Table, names: Cells, width: int, rows: Rows, job: Job) -> None:
                     "separator, or import the file as one text per line."
                 )
             row = row[:width] + ("",) * (width - len(row))
-            table.add(line, tuple(map(_unguarded, row)) if ours else row)
+            table.add(line, tuple(map(_unguarded, row)) if guards else row)
     table.columns = table.rows.names = columns[:used]

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from topicloom.arrays import Floats, Ints, normalised
-from topicloom.cells import as_text
+from topicloom.cells import as_text, natural_order
 from topicloom.errors import TopicloomError, require_choice
+from topicloom.formats import platforms
 from topicloom.formats.table import Table
 from topicloom.jobs import Job
 from topicloom.wording import counted
@@ -86,13 +87,13 @@ def _numeric(table: Table) -> set[str]:
     rows, found = table.rows.sample(300), set()
     for name in table.columns:
         cells = [as_text(row.get(name)).strip() for row in rows]
-        numbers = [_number(cell) for cell in cells if cell.casefold() not in _MISSING]
+        numbers = [number_in(cell) for cell in cells if cell.casefold() not in _MISSING]
         if 2 * numbers.count(None) <= len(numbers):
             found.add(name)
     return found
 
 
-def _number(cell: str) -> float | None:
+def number_in(cell: str) -> float | None:
     cell = cell.strip().removesuffix("%").strip().replace("−", "-")
     if cell.casefold() in _MISSING:
         return np.nan
@@ -104,9 +105,15 @@ def _number(cell: str) -> float | None:
 
 
 def read(
-    table: Table, kind: str | None, given: Mapping[str, str | None], someone: str | None, job: Job
+    table: Table,
+    kind: str | None,
+    given: Mapping[str, str | None],
+    someone: str | None,
+    job: Job,
+    named: Sequence[str] = (),
 ) -> Judged:
     """`someone` stands in where the table names no annotator. Notes go to the table's report."""
+    table = as_long(platforms.answers_in(table) or table, kind)
     roles = guess(table, kind)
     for role, choice in given.items():
         require_choice("kind of column", role, roles)
@@ -125,10 +132,16 @@ def read(
     if roles["label"]:
         values: Ints | Floats
         values, categories = _numbered(table, roles["label"], _label_key)
-        filled = values >= 0
+        order = sorted(range(len(categories)), key=lambda at: natural_order(categories[at]))
+        filled, categories = values >= 0, [categories[at] for at in order]
+        values = np.append(np.argsort(order), -1)[values]
     else:
-        categories = _categories(table, roles)
+        categories = list(map(table.column, named)) or _categories(table, roles)
         values = _shares(table, categories, job)
+        if not named:
+            values, categories = _without_traits(table, values, categories, people)
+        values /= np.maximum(values.max(axis=1, keepdims=True), 1e-300)
+        values = normalised(values).astype(np.float32)
         filled = values.any(axis=1)
     if someone is not None and (people < 0).any():
         names += [someone] * (someone not in names)
@@ -148,11 +161,29 @@ def read(
     seconds, texts = np.full(len(items), np.nan), dict[str, str]()
     if roles["seconds"]:
         cells = (c for [block] in table.rows.columns([roles["seconds"]]) for c in block)
-        seconds = np.array(list(map(_number, cells)), float)
+        seconds = np.array(list(map(number_in, cells)), float)
     for keys, block in table.rows.columns([roles["item"] or "", t]) if (t := roles["text"]) else ():
         texts |= {key.strip(): text for key, text in zip(keys, block, strict=True) if text}
     rows = items[kept], people[kept], values[kept], seconds[kept]
     return Judged(item_names, names, categories, *rows, texts)
+
+
+def as_long(table: Table, kind: str | None) -> Table:
+    """A small team keeps a column of labels for each person."""
+    roles = guess(table, kind)
+    names = [n for n in table.columns if n not in roles.values() and not _is_bookkeeping(n)]
+    if roles["annotator"] or roles["label"] or not roles["item"] or len(names) < 2:
+        return table
+    if kind != "labels" and (kind or len(_numeric(table) & set(names)) > 1):
+        return table
+    long = Table(table.path, ["item", "annotator", "label", "text"], report=table.report)
+    for place, row in zip(table.places, table.rows, strict=True):
+        known = {"item": row.get(roles["item"]), "text": row.get(roles["text"] or "")}
+        for name in names:
+            if as_text(row.get(name)).strip():
+                long.add(place, known | {"annotator": name, "label": row[name]})
+    table.report.notes.append(f"Each column was read as one person's labels: {', '.join(names)}.")
+    return long
 
 
 def _folded(cell: str) -> str:
@@ -225,15 +256,29 @@ def _shares(table: Table, categories: list[str], job: Job) -> Floats:
         )
     if gaps := int(missing[values.any(axis=1)].sum()):
         table.report.notes.append(f"{counted(gaps, 'empty cell')} counted as zero.")
-    values /= np.maximum(values.max(axis=1, keepdims=True), 1e-300)
-    return normalised(values).astype(np.float32)
+    return values
+
+
+def _without_traits(
+    table: Table, values: Floats, categories: list[str], people: Ints
+) -> tuple[Floats, list[str]]:
+    """A column such as age never changes within a person, though their answers do."""
+    some, who = values[:20_000], people[:20_000]
+    _, firsts, places = np.unique(who, return_index=True, return_inverse=True)
+    changes = some != some[firsts[places]]
+    is_trait = ~changes.any(axis=0) & some.all(axis=0)
+    if not is_trait.any() or changes.any(axis=1).sum() < 5 or (~is_trait).sum() < 2:
+        return values, categories
+    names = ", ".join(f"“{categories[at]}”" for at in np.flatnonzero(is_trait))
+    table.report.notes.append(f"Not read as categories, being the same for each person: {names}.")
+    return values[:, ~is_trait], [categories[at] for at in np.flatnonzero(~is_trait)]
 
 
 def _numbers(cells: Sequence[str], commas: set[str]) -> Floats:
     """A cell that is no number gives -1."""
     with suppress(ValueError):
         return np.fromiter(map(float, cells), float, len(cells))
-    found = {cell: _number(cell) for cell in set(cells)}
+    found = {cell: number_in(cell) for cell in set(cells)}
     if len(commas) < 100:
         commas.update(cell.strip() for cell in found if "," in cell and "." not in cell)
     return np.array([-1 if (n := found[cell]) is None else n for cell in cells], float)

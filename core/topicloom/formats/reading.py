@@ -1,37 +1,48 @@
 """Choosing the reader for a file."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from topicloom.errors import TopicloomError, require_choice
-from topicloom.formats import delimited, json_lines, plain
-from topicloom.formats.table import Table, read_text
+from topicloom.cells import from_python, to_json
+from topicloom.errors import TopicloomError
+from topicloom.formats import (
+    archives,
+    delimited,
+    documents,
+    folders,
+    json_files,
+    parquet,
+    plain,
+    sheets,
+)
+from topicloom.formats.kinds import kind_of
+from topicloom.formats.table import How, Table, head_of
 from topicloom.jobs import Job
-from topicloom.records import FORMATS
 
 _BY_SUFFIX = {".csv": "table", ".tsv": "table", ".tab": "table"} | dict.fromkeys(
     (".jsonl", ".ndjson", ".json"), "jsonl"
 )
-
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 
 File = str | PathLike[str]
-Reader = Callable[[Path, str | None, Job], Table]
+Reader = Callable[[Path, How, Job], Table]
 
 
 def full_path(file: File) -> Path:
     return Path(file).expanduser().absolute()
 
 
-def read(path: Path, format: str | None, job: Job, reader: Reader | None = None) -> Table:
-    if format is not None:
-        require_choice("format", format, FORMATS)
+def read(path: Path, how: How, job: Job, reader: Reader | None = None) -> Table:
     job.progress(f"Reading {path.name}")
-    with explained(path):
-        table = (reader or read_texts)(path, format, job)
+    with explained(path), archives.unpacked(path, job) as inner:
+        table = (reader or read_texts)(inner, how, job)
+        what = "no files of text and no tables" if inner.is_dir() else "no rows of data"
     if not table.rows:
-        what = "no .txt or .md files with text" if path.is_dir() else "no rows of data"
         raise TopicloomError(f"{path.name} has {what}. Choose one that holds your texts.")
     return table
 
@@ -47,23 +58,66 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
 
 
-def read_texts(path: Path, format: str | None, job: Job) -> Table:
-    if path.is_dir():
-        return plain.read_folder(path, job)
-    content = read_text(path)
-    return parse(path, content, format or format_of(path, content), job)
-
-
-def format_of(path: Path, content: str) -> str:
-    # Spreadsheets save tab-separated tables as .txt.
-    first = [line for line in content[:20_000].splitlines()[:-1] if line.strip()]
-    tabbed = sum("\t" in line.strip() for line in first)
-    return _BY_SUFFIX.get(path.suffix.lower(), "table" if tabbed > 0.7 * len(first) else "lines")
-
-
-def parse(path: Path, content: str, format: str, job: Job) -> Table:
+def read_texts(path: Path, how: How, job: Job) -> Table:
+    kind = kind_of(path)
+    if kind == "folder":
+        return folders.read(path, lambda file: read_texts(file, how, job), job)
+    if kind == "project":
+        raise TopicloomError(
+            f"{path.name} is a project or a database. Open it, or export a table from it."
+        )
+    if kind == "sheet":
+        return sheets.read(path, how, job)
+    if kind == "parquet":
+        return parquet.read(path, job)
+    if how.format == "whole":
+        return folders.texts_in(path.parent, [Path(path.name)], job)
+    if kind in documents.KINDS and not (how.format == "lines" and kind in ("markdown", "html")):
+        return documents.read(path, kind, how, job)
+    format = how.format or format_of(path, head_of(path))
     if format == "jsonl":
-        return json_lines.read(path, content, job)
-    if format == "lines":
-        return plain.read_lines(path, content, job)
-    return delimited.read(path, content, {"header": True, "no-header": False}.get(format), job)
+        return json_files.read(path, job)
+    return plain.read(path, job) if format == "lines" else delimited.read(path, how.has_header, job)
+
+
+def format_of(path: Path, head: str) -> str:
+    if _JSON.match(head):
+        return "jsonl"
+    # Spreadsheets save tab-separated tables as .txt.
+    first = [line for line in head[:20_000].splitlines()[:-1] if line.strip()]
+    is_tabbed = sum("\t" in line.strip() for line in first) > 0.7 * len(first)
+    if is_tabbed or (path.suffix.lower() != ".json" and delimited.has_named_header(head)):
+        return _BY_SUFFIX.get(path.suffix.lower(), "table") if is_tabbed else "table"
+    return _BY_SUFFIX.get(path.suffix.lower(), "lines")
+
+
+@contextmanager
+def as_file(data: Any) -> Iterator[Path]:
+    """What a script holds, in a private file. A string is read as if it were pasted."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "pasted text" if isinstance(data, str) else "your data.jsonl")
+        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if isinstance(data, str):
+                file.write(data)
+            else:
+                file.writelines(f"{to_json(_row(row))}\n" for row in _rows(data))
+        yield path
+
+
+def _rows(data: Any) -> Iterable[Any]:
+    if hasattr(data, "to_frame"):
+        return list(data)
+    if hasattr(data, "reset_index"):  # pandas. A named index is a column of the user's.
+        return list((data.reset_index() if any(data.index.names) else data).to_dict("records"))
+    for method in ("to_dicts", "to_pylist"):  # Polars and Arrow.
+        if hasattr(data, method):
+            return list(getattr(data, method)())
+    if isinstance(data, Mapping):
+        return json_files.rows_in(from_python(dict(data)))
+    if not isinstance(data, Iterable):
+        raise TopicloomError("Give a list of texts, a list of rows, or a DataFrame.")
+    return data
+
+
+def _row(row: Any) -> Any:
+    return from_python(dict(row) if isinstance(row, Mapping) else {"text": row})

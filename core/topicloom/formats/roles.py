@@ -10,7 +10,8 @@ from topicloom.records import Roles
 
 _TEXT = (
     "text full_text body content message comment comments response answer review feedback tweet "
-    "post sentence utterance document abstract description texte texto testo tekst текст 文本 内容"
+    "post sentence utterance document abstract description texte texto testo tekst текст 文本 内容 "
+    "kommentar antwort commentaire réponse comentario respuesta комментарий κείμενο نص טקסט"
 )
 _ID = "id identifier uid uuid key"
 # Never "label": pairs chosen by the answer would teach nothing, and flatter every measure.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,26 @@ from typing import Any
 import chardet
 
 from topicloom.cells import as_text
-from topicloom.errors import TopicloomError
+from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats.packed import BLOCK, Packed
-from topicloom.records import ImportReport
+from topicloom.jobs import Job
+from topicloom.records import FORMATS, ImportReport
 
-MOST_BYTES = 1 << 30
+
+@dataclass(frozen=True)
+class How:
+    """What the user has said about reading a file."""
+
+    format: str | None = None
+    sheet: str | None = None
+    is_preview: bool = False  # Then a guess is shown, where an import would ask.
+
+    def __post_init__(self) -> None:
+        require_choice("format", self.format or "table", FORMATS)
+
+    @property
+    def has_header(self) -> bool | None:
+        return {"header": True, "no-header": False}.get(self.format or "")
 
 
 type Row = dict[str, Any]
@@ -78,6 +94,9 @@ class Table:
     rows: Rows = field(default_factory=Rows)
     places: Places = field(default_factory=Places)
     report: ImportReport = field(default_factory=ImportReport)
+    sheets: list[str] = field(default_factory=list)  # Of a workbook, with the one that was read.
+    sheet: str | None = None
+    titles: dict[str, str] = field(default_factory=dict)  # Of a folder's documents, by id.
 
     def add(self, place: int | str, row: Row | Cells) -> None:
         """A number is a line of the file."""
@@ -104,28 +123,42 @@ def plain_name(column: str) -> str:
     return "_".join(column.casefold().split())
 
 
-def read_text(path: Path) -> str:
-    if path.stat().st_size > MOST_BYTES:
-        raise TopicloomError(f"{path.name} is over 1 GB. Split it and import the parts.")
+def _encoding(path: Path) -> str:
+    facts = path.stat()
+    return _detected(path, facts.st_mtime_ns, facts.st_size)
+
+
+@lru_cache(8)
+def _detected(path: Path, *_version: int) -> str:
     data = path.read_bytes()
-    if not data:
-        return ""
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
-    if encoding is None:
+    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True) if data else None
+    if found and found["encoding"] is None:
         raise TopicloomError(
-            f"{path.name} is not a text file. Save it as CSV, JSON Lines or plain text, "
-            "and import that."
+            f"{path.name} is not a text file, a table or a document. Save it as CSV or plain "
+            "text, and import that."
         )
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise TopicloomError(
-            f"{path.name} mixes character encodings, near line {line}. Save it as UTF-8."
-        ) from error
+    return str(found["encoding"]) if found else "utf-8"
 
 
-def free(items: list[Any]) -> None:
-    """Freeing a long list at once would hold up every other thread."""
-    while items:
-        del items[-2000:]
+def lines_of(path: Path, job: Job) -> Iterator[str]:
+    """With their line ends, and never all in memory."""
+    done, size = 0, path.stat().st_size
+    with path.open(encoding=_encoding(path), newline="") as file:
+        try:
+            while lines := file.readlines(1 << 16):
+                job.progress(f"Reading {path.name}", min(1, done * (1 << 16) / size))
+                done += 1
+                yield from lines
+        except UnicodeDecodeError as error:
+            raise TopicloomError(
+                f"{path.name} mixes character encodings. Save it as UTF-8."
+            ) from error
+
+
+def read_text(path: Path) -> str:
+    return "".join(lines_of(path, Job()))
+
+
+def head_of(path: Path) -> str:
+    with path.open(encoding=_encoding(path), errors="replace", newline="") as file:
+        return file.read(50_000)

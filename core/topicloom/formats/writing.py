@@ -1,6 +1,7 @@
 """Writing a table to a file, whole or not at all."""
 
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -8,26 +9,28 @@ from pathlib import Path
 from typing import Any
 
 from topicloom.errors import TopicloomError
-from topicloom.formats import delimited, json_lines
+from topicloom.formats import delimited, json_files, parquet, sheets
 
 _WRITERS: dict[str, Any] = {
     ".csv": delimited.write,
     ".tsv": partial(delimited.write, separator="\t"),
-    ".jsonl": json_lines.write,
+    ".jsonl": json_files.write,
+    ".parquet": parquet.write,
+    ".xlsx": sheets.write,
 }
 
 
 def require_known_kind(path: Path) -> None:
     if path.suffix.lower() not in _WRITERS:
         raise TopicloomError(
-            f"Cannot tell how to write {path.name}. End it in .csv, .tsv or .jsonl."
+            f"Cannot write {path.name}. End it in .csv, .tsv, .jsonl, .xlsx or .parquet."
         )
 
 
 def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     require_known_kind(path)
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        _WRITERS[path.suffix.lower()](file, columns, rows)
+    with replacing(path) as draft:
+        _WRITERS[path.suffix.lower()](draft, columns, rows)
 
 
 @contextmanager
@@ -45,6 +48,25 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise TopicloomError(
-            f"Cannot write {path}: {error.strerror}. Choose a folder that you can write to, and "
+            f"Cannot write {path}: {error.strerror or error}. Choose a folder that you "
+            f"can write to, and "
             "close the file if another program has it open."
         ) from error
+
+
+@contextmanager
+def replacing_folder(path: Path) -> Iterator[Path]:
+    """The same for a folder that is missing or empty."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        draft.mkdir()
+        yield draft
+        if path.exists():
+            path.rmdir()
+        draft.rename(path)
+    except OSError as error:
+        raise TopicloomError(
+            f"Cannot write {path}: {error.strerror}. Choose another folder."
+        ) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

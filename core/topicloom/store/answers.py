@@ -17,6 +17,7 @@ class Vote(NamedTuple):
     same: int
     different: int
     seconds: float | None = None
+    time: str | None = None
 
 
 def put(store: Store, votes: Iterable[Vote], undo_label: str) -> None:
@@ -27,8 +28,9 @@ def put(store: Store, votes: Iterable[Vote], undo_label: str) -> None:
 def add(db: Database, votes: Iterable[Vote]) -> None:
     """Over the person's earlier answer, though a skip never erases one."""
     db.conn.executemany(
-        "INSERT INTO answers (a, b, annotator, same_votes, different_votes, seconds)"
-        " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET same_votes = excluded.same_votes,"
+        "INSERT INTO answers (a, b, annotator, same_votes, different_votes, seconds, time)"
+        " VALUES (?, ?, ?, ?, ?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')))"
+        " ON CONFLICT DO UPDATE SET same_votes = excluded.same_votes,"
         " different_votes = excluded.different_votes, time = excluded.time"
         " WHERE excluded.same_votes + excluded.different_votes > 0"
         " AND (same_votes, different_votes) != (excluded.same_votes, excluded.different_votes)",
@@ -57,7 +59,8 @@ def exists(store: Store, a: int, b: int, annotator: str) -> bool:
 def listed(store: Store, annotator: str | None = None) -> list[Answer]:
     with store.read() as db:
         rows = db.execute(
-            "SELECT x.id, y.id, annotator, same_votes, different_votes, time FROM answers"
+            "SELECT x.id, y.id, annotator, same_votes, different_votes, time, seconds"
+            " FROM answers"
             " JOIN texts x ON x.number = a JOIN texts y ON y.number = b"
             " WHERE annotator = coalesce(?, annotator) ORDER BY answers.id",
             [annotator],
@@ -80,7 +83,7 @@ def given(store: Store) -> list[Vote]:
     """Oldest first, without skips."""
     with store.read() as db:
         rows = db.execute(
-            "SELECT min(a, b), max(a, b), annotator, same_votes, different_votes, seconds"
+            "SELECT min(a, b), max(a, b), annotator, same_votes, different_votes, seconds, time"
             " FROM answers WHERE same_votes + different_votes > 0 ORDER BY id"
         ).fetchall()
     return [Vote((a, b), *rest) for a, b, *rest in rows]

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 # Bulk rows are written hidden and published by a flag in another table, which is what undo flips.
-_BULK_TABLES = ("texts", "turns", "articles", "arrays", "embeddings", "images", "search", "sqlite_")
+_BULK_TABLES = (
+    "texts",
+    "turns",
+    "articles",
+    "arrays",
+    "embeddings",
+    "images",
+    "revisions",
+    "tasks",
+    "search",
+    "sqlite_",
+)
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,17 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from topicloom.errors import TopicloomError
-from topicloom.jobs import Job
 from topicloom.records import Roles
+from topicloom.store import preferences
 from topicloom.store.database import Store
 from topicloom.text.scripts import spaced_out
 
@@ -56,10 +57,19 @@ def _digest(source: Path) -> str:
     return hashlib.blake2b(os.fsencode(source.resolve()), digest_size=8).hexdigest()
 
 
+def note_sources(store: Store, paths: Iterable[Path]) -> None:
+    """Files of answers are no imports of texts, but must not be written over either."""
+    known = preferences.recall(store, "sources") or []
+    preferences.remember(store, "sources", sorted({*known, *map(_digest, paths)}))
+
+
 def is_source(store: Store, path: Path) -> bool:
     with store.read() as db:
         query = "SELECT 1 FROM imports WHERE visible AND source_digest = ?"
-        return path.exists() and bool(db.execute(query, [_digest(path)]).fetchall())
+        found = db.execute(query, [_digest(path)]).fetchall()
+    return path.exists() and (
+        bool(found) or _digest(path) in (preferences.recall(store, "sources") or [])
+    )
 
 
 def begin(store: Store, kind: str, source: Path, columns: list[str], roles: Roles) -> int:
@@ -73,20 +83,53 @@ def begin(store: Store, kind: str, source: Path, columns: list[str], roles: Role
     return int(import_id)
 
 
+class Revision(NamedTuple):
+    """A text as it is, and as it will be while its import is visible."""
+
+    number: int
+    old: NewText
+    new: NewText
+
+
 def stage(
-    store: Store, source: Path, columns: list[str], roles: Roles, texts: Sequence[NewText], job: Job
-) -> int:
-    import_id, done = begin(store, "texts", source, columns, roles), 0
-    while done < len(texts):
-        job.progress("Storing texts", done / len(texts))
-        batch: list[tuple[str, int, str, str, str]] = []
-        size = 0
-        while done < len(texts) and len(batch) < _BATCH_ROWS and size < _BATCH_CHARACTERS:
-            batch.append((*texts[done], spaced_out(texts[done].text)))
-            size += len(texts[done].text) + len(texts[done].cells)
-            done += 1
-        _write_batch(store, import_id, batch)
+    store: Store, source: Path, columns: list[str], roles: Roles, rows: Iterable[NewText | Revision]
+) -> int | None:
+    """None if there was nothing to store."""
+    import_id, rows = None, iter(rows)
+    while batch := list(_batch(rows)):
+        import_id = import_id or begin(store, "texts", source, columns, roles)
+        if new := [(*row, spaced_out(row.text)) for row in batch if isinstance(row, NewText)]:
+            _write_batch(store, import_id, new)
+        if revised := [row for row in batch if isinstance(row, Revision)]:
+            _write_revisions(store, import_id, revised)
     return import_id
+
+
+def _batch(rows: Iterator[NewText | Revision]) -> Iterator[NewText | Revision]:
+    size = 0
+    for row in islice(rows, _BATCH_ROWS):
+        yield row
+        text = row.new if isinstance(row, Revision) else row
+        if (size := size + len(text.text) + len(text.cells)) > _BATCH_CHARACTERS:
+            return
+
+
+def _write_revisions(store: Store, import_id: int, revised: list[Revision]) -> None:
+    """A trigger swaps the two versions whenever the import is shown or hidden."""
+    rows = [
+        (
+            import_id,
+            is_new,
+            number,
+            *side[1:],
+            spaced_out(side.text) if old.text != new.text else None,
+        )
+        for number, old, new in revised
+        for is_new, side in enumerate((old, new))
+    ]
+    with store.write() as db:
+        db.conn.executemany("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    store.give_way()
 
 
 def _write_batch(store: Store, import_id: int, batch: list[tuple[str, int, str, str, str]]) -> None:
@@ -133,6 +176,12 @@ def sweep(store: Store) -> None:
         hidden = db.execute(
             "SELECT id, created < datetime('now', '-1 day') FROM imports WHERE NOT visible"
         ).fetchall()
+        revised = {row[0] for row in db.execute("SELECT DISTINCT import_id FROM revisions")}
+    for import_id in revised & store.own_imports:
+        # Nothing can undo it now, and a correction may have been made to take something out.
+        with store.write() as db:
+            db.execute("DELETE FROM revisions WHERE import_id = ?", [import_id])
+            db.execute("INSERT INTO search (search) VALUES ('optimize')")
     for import_id, abandoned in hidden:
         if abandoned or import_id in store.own_imports:
             with store.write() as db:

@@ -211,6 +211,36 @@ CREATE TABLE judgments (
     UNIQUE (item, annotator)
 );
 CREATE TABLE left_out (id INTEGER PRIMARY KEY AUTOINCREMENT, annotator TEXT NOT NULL UNIQUE);
+CREATE TABLE revisions (
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    is_new INTEGER NOT NULL,
+    number INTEGER NOT NULL REFERENCES texts,
+    digest INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    cells TEXT NOT NULL,
+    indexed TEXT,
+    PRIMARY KEY (import_id, is_new, number)
+);
+CREATE INDEX revisions_by_number ON revisions (number);
+CREATE TRIGGER revisions_follow AFTER UPDATE OF visible ON imports WHEN new.visible != old.visible
+BEGIN
+    INSERT INTO search (search, rowid, text) SELECT 'delete', number, indexed FROM revisions
+        WHERE import_id = new.id AND is_new = old.visible AND indexed IS NOT NULL;
+    INSERT INTO search (rowid, text) SELECT number, indexed FROM revisions
+        WHERE import_id = new.id AND is_new = new.visible AND indexed IS NOT NULL;
+    UPDATE texts SET digest = r.digest, text = r.text, cells = r.cells FROM revisions r
+        WHERE r.import_id = new.id AND r.is_new = new.visible AND r.number = texts.number;
+END;
+CREATE TABLE tasks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    token TEXT NOT NULL UNIQUE,
+    a INTEGER REFERENCES texts ON DELETE CASCADE,
+    b INTEGER REFERENCES texts ON DELETE CASCADE,
+    item INTEGER,
+    shown TEXT NOT NULL
+);
+CREATE INDEX tasks_by_a ON tasks (a);
+CREATE INDEX tasks_by_b ON tasks (b);
 CREATE TRIGGER judged_texts_stay BEFORE UPDATE OF visible ON imports
 WHEN NOT new.visible AND EXISTS (
     SELECT 1 FROM (SELECT a, b FROM known_pairs UNION ALL SELECT text, text FROM items)

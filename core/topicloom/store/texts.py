@@ -1,7 +1,7 @@
 """Reading the project's texts: by number, by id, by search, or all of them in short batches."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -99,3 +99,14 @@ def by_id(store: Store, id: str) -> Text:
             f"No text has the id “{id}”. Use the ids in the project's exported texts."
         )
     return _text(*rows[0])
+
+
+def stored(store: Store, ids: Sequence[str]) -> dict[str, tuple[int, int, str, str, str]]:
+    """For each of these ids that is in use: number, digest, text, cells and the text's column."""
+    with store.read() as db:
+        rows = db.execute(
+            "SELECT t.id, number, digest, text, cells, text_column"
+            " FROM json_each(?) CROSS JOIN visible_texts t ON t.id = value",
+            [json.dumps(ids)],
+        ).fetchall()
+    return {row[0]: row[1:] for row in rows}

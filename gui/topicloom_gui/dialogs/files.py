@@ -8,7 +8,16 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 SUFFIX = ".topicloom"
 _PROJECTS = f"Topicloom projects (*{SUFFIX})"
-_EXPORTS = {"CSV (*.csv)": "csv", "Tab-separated (*.tsv)": "tsv", "JSON Lines (*.jsonl)": "jsonl"}
+_EXPORTS = {
+    "CSV (*.csv)": "csv",
+    "Excel (*.xlsx)": "xlsx",
+    "Tab-separated (*.tsv)": "tsv",
+    "JSON Lines (*.jsonl)": "jsonl",
+    "Parquet (*.parquet)": "parquet",
+}
+_READ = (
+    "csv tsv txt xlsx xls ods json jsonl ndjson parquet docx pdf html htm md vtt srt xml zip bz2 gz"
+)
 _PICTURES = {"PNG picture (*.png)": "png", "SVG drawing (*.svg)": "svg"}
 
 Take = Callable[[Path], object]
@@ -24,11 +33,17 @@ def _dialog(parent: QWidget, title: str, filters: list[str], take: Take) -> QFil
 
 
 def ask_for_texts(parent: QWidget, take: Take) -> None:
-    filters = [
-        "Tables and text (*.csv *.tsv *.jsonl *.ndjson *.txt *.json *.vtt *.srt *.xml *.bz2 *.gz)",
-        "All files (*)",
-    ]
+    filters = [f"Tables and documents (*.{' *.'.join(_READ.split())})", "All files (*)"]
     _dialog(parent, "Choose a file", filters, take).open()
+
+
+def ask_for_answers(parent: QWidget, take: Callable[[list[Path]], object]) -> None:
+    filters = [f"Answers (*.json *.jsonl *.csv *.tsv *.zip *{SUFFIX})", "All files (*)"]
+    dialog: QFileDialog = _dialog(
+        parent, "Collect answers", filters, lambda _: take(list(map(Path, dialog.selectedFiles())))
+    )
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.open()
 
 
 def ask_for_project(parent: QWidget, take: Take) -> None:
@@ -56,8 +71,11 @@ def ask_for_new_project(parent: QWidget, suggested: Path, take: Take) -> None:
     dialog.open()
 
 
-def ask_for_export(parent: QWidget, suggested: Path, take: Take) -> None:
-    kinds = _PICTURES if suggested.suffix == ".png" else _EXPORTS
+def ask_for_export(parent: QWidget, suggested: Path, take: Take, has_chart: bool = False) -> None:
+    tables = _EXPORTS | _PICTURES if has_chart else _EXPORTS
+    kinds = {".png": _PICTURES, ".html": {"Web page (*.html)": "html"}}.get(
+        suggested.suffix, tables
+    )
     dialog = _saving(_dialog(parent, "Export", list(kinds), take), suggested)
     dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(kinds[name]))
     dialog.open()

@@ -28,7 +28,7 @@ from topicloom_gui.widgets.basic import (
     table,
 )
 
-_TITLES = {"tag": "Tags"}
+_TITLES = {"tag": "Tags", "pairs": "Answers to pairs", "batch": "Answers to a batch"}
 _WITHOUT = {
     "text": "Choose…",
     "title": "Choose…",
@@ -40,9 +40,9 @@ _WITHOUT = {
 }
 
 
-def _free_path(source: Path) -> Path:
+def _free_path(source: Path, is_pasted: bool) -> Path:
     folder = source.absolute().parent
-    if not os.access(folder, os.W_OK):
+    if is_pasted or not os.access(folder, os.W_OK):
         folder = platformdirs.user_documents_path()
         folder = folder if folder.is_dir() else Path.home()
     names = (f"{source.stem}{f' {n}' * (n > 1)}{files.SUFFIX}" for n in count(1))
@@ -55,7 +55,13 @@ def _titled(box: QComboBox) -> QWidget:
 
 class ImportDialog(Dialog):
     def __init__(
-        self, path: Path, runner: Runner, current: Path | None, kind: str | None, parent: QWidget
+        self,
+        path: Path,
+        runner: Runner,
+        current: Path | None,
+        kind: str | None,
+        parent: QWidget,
+        is_pasted: bool,
     ) -> None:
         """`current` is the open project, if the texts may be added to it. `kind` may be guessed."""
         super().__init__(f"Import {path.name}", "Import", parent)
@@ -66,7 +72,7 @@ class ImportDialog(Dialog):
         self.format.setEnabled(not path.is_dir())
         self.format.currentIndexChanged.connect(self._read)
         self.kind, self._wanted = combo("The file holds"), kind
-        refill(self.kind, [(each.title(), each) for each in ROLES])
+        refill(self.kind, [(_TITLES.get(each, each.title()), each) for each in ROLES])
         self.kind.setCurrentIndex(self.kind.findData(kind if kind in ROLES else "texts"))
         self.kind.currentIndexChanged.connect(self._change_kind)
         order = dict.fromkeys(["title", *ROLES["dialogues"], *ROLES["texts"], *ROLES["labels"]])
@@ -76,6 +82,10 @@ class ImportDialog(Dialog):
         for box in self.roles.values():
             box.currentIndexChanged.connect(self._mark_roles)
         self._pickers = {role: _titled(box) for role, box in self.roles.items()}
+        self.sheet = combo("Sheet")
+        self.sheet.activated.connect(self._read)
+        self._sheet_picker = _titled(self.sheet)
+        self._sheet_picker.hide()
         self.round, self.known = combo("Round", 18), QCheckBox("These are known answers")
         self.round.setEditable(True)
         self.offer_rounds([])
@@ -85,14 +95,21 @@ class ImportDialog(Dialog):
         place = framed(line := row(self._where, self.start_new, change))
         line.setStretch(0, 1)
         self.fill(
-            row(_titled(self.kind), _titled(self.format), self._round_picker, None),
+            row(
+                _titled(self.kind),
+                _titled(self.format),
+                self._sheet_picker,
+                self._round_picker,
+                None,
+            ),
             row(*self._pickers.values()),
             self.known,
             self._table,
             self.summary,
             place,
         )
-        self._keep_in(current or _free_path(path))
+        self._new_path = _free_path(path, is_pasted)
+        self._keep_in(current or self._new_path)
         self.resize(940, 600)
         self._show_pickers()
         self._read()
@@ -102,6 +119,7 @@ class ImportDialog(Dialog):
         kind = self.kind.currentData()
         columns = {role: self.roles[role].currentData() or "" for role in ROLES[kind]}
         found = {"kind": kind, "columns": columns, "format": self.format.currentData()}
+        found["sheet"] = self.sheet.currentData()
         if kind in JUDGED:
             found["round"] = self.round.currentText()
         return found | ({"known": self.known.isChecked()} if kind in (*JUDGED, "pairs") else {})
@@ -125,7 +143,7 @@ class ImportDialog(Dialog):
         files.ask_for_new_project(self, self.project_path, self._keep_in)
 
     def _start_new(self) -> None:
-        self._keep_in(_free_path(self._path))
+        self._keep_in(self._new_path)
 
     def _keep_in(self, path: Path) -> None:
         self.project_path = path
@@ -135,9 +153,10 @@ class ImportDialog(Dialog):
 
     def _read(self) -> None:
         path, format, kind = self._path, self.format.currentData(), self._wanted
+        sheet = self.sheet.currentData()
         self.ok.setEnabled(False)
         self.summary.setText("Reading…")
-        self._query.ask(lambda job: Project.preview(path, format, job, kind))
+        self._query.ask(lambda job: Project.preview(path, format, job, kind, sheet))
 
     def _refuse(self, error: Exception) -> None:
         if self.is_open:
@@ -153,6 +172,9 @@ class ImportDialog(Dialog):
         self._rows.setHorizontalHeaderLabels([one_line(name, 60) for name in preview.columns])
         for cells in preview.rows:
             self._rows.appendRow([QStandardItem(one_line(cell)) for cell in cells[:200]])
+        refill(self.sheet, [(name, name) for name in preview.sheets])
+        self.sheet.setCurrentIndex(self.sheet.findData(preview.sheet))
+        self._sheet_picker.setVisible(len(preview.sheets) > 1)
         with QSignalBlocker(self.kind):
             self.kind.setCurrentIndex(self.kind.findData(preview.kind))
         self._show_pickers()

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from topicloom.wording import percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
-from topicloom_gui.widgets.basic import one_line, tooltip
+from topicloom_gui.widgets.basic import Chart, one_line, tooltip
 
 _RIGHT, _CENTRE = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
 
@@ -22,7 +22,7 @@ class Bar:
     detail: str
 
 
-class BarChart(QWidget):
+class BarChart(Chart):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)

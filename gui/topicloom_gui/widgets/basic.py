@@ -1,7 +1,7 @@
 """Labels that never read HTML, buttons that follow an action, and terse layouts."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QResizeEvent
@@ -110,7 +110,7 @@ def combo(name: str, characters: int = 14) -> QComboBox:
     return widget
 
 
-def refill(widget: QComboBox, choices: list[tuple[str, object]]) -> None:
+def refill(widget: QComboBox, choices: Sequence[tuple[str, object]]) -> None:
     """Silently, keeping the current choice where it is still on offer."""
     current, values = widget.currentData(), [value for _, value in choices]
     widget.blockSignals(True)
@@ -169,19 +169,29 @@ class _Scrolling(QScrollArea):
             each.setAutoFillBackground(False)
 
 
+class Chart(QWidget):
+    """It can be saved as a picture, under its accessible name."""
+
+
 class Line(QLabel):
     """One line of a user's text, shortened to the room that there is."""
 
     def __init__(self, text: str, muted: bool = False) -> None:
         super().__init__()
-        self._whole = one_line(text)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", "muted" * muted)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setText(self._whole)
+        self.show_text(text)
+
+    def show_text(self, text: str) -> None:
+        self._whole = one_line(text)
         self.setToolTip(tooltip(text))
+        self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
         self.setText(
             self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, self.width())
         )

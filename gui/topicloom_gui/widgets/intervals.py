@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
 
 from topicloom.records import Interval
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
+from topicloom_gui.widgets.basic import Chart
 
 
-class IntervalChart(QWidget):
+class IntervalChart(Chart):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -38,7 +38,9 @@ class ItemView(QStackedWidget):
             self.picture.image = QImage.fromData(self._project.crowd.picture(item))
             self.picture.update()
         else:
-            self.text.show_text((item.text or item.key) if item else "")
+            self.text.show_text(
+                (item.text or f"Item “{item.key}” was imported without its text.") if item else ""
+            )
         self.setCurrentWidget(self.picture if item and item.image else self.text)
 
     def fit_height(self, most: int) -> None:

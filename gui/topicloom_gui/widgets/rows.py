@@ -53,6 +53,7 @@ class RowTable(QTableView):
         super().__init__()
         table(name, self)
         self._model = _Model(self)
+        self._scope: object = None
         self.setModel(self._model)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.horizontalHeader().setResizeContentsPrecision(20)
@@ -71,11 +72,14 @@ class RowTable(QTableView):
         headings: Sequence[str],
         rows: Sequence[Row],
         cells: Callable[[Row], Sequence[str]],
+        scope: object,
         key: Callable[[Row], object] = lambda row: row,
     ) -> None:
-        """The selection stays with its row, or else in its place."""
+        """Within one scope, the selection stays with its row, or else in its place."""
         model, before, place = self._model, self.current, max(0, self.currentIndex().row())
         scrolled = self.verticalScrollBar().value()
+        if scope != self._scope:
+            self._scope, before, place, scrolled = scope, None, 0, 0
         model.beginResetModel()
         model.headings, model.rows, model.cells = headings, rows, cells
         model.endResetModel()
@@ -92,4 +96,5 @@ class RowTable(QTableView):
         if before is not None:
             place = next((at for at, row in enumerate(rows) if key(row) == key(before)), place)
         self.selectRow(min(place, len(rows) - 1))
+        self.scrollTo(self.currentIndex())
         self.chosen.emit()

@@ -11,12 +11,13 @@ from scipy import sparse
 from scipy.special import digamma
 
 from topicloom.arrays import Floats, Ints, normalised
-from topicloom.crowd import camps
-from topicloom.crowd.judgments import Estimate, Judgments
+from topicloom.crowd import camps, skill
+from topicloom.crowd.judgments import CONSTANT, Estimate, Judgments
 from topicloom.crowd.task import Task
 
 _ROUNDS, _SETTLED = 100, 2e-4
 _TINY = 1e-10
+_ALIKE = 0.4
 
 
 class _Answers:
@@ -61,8 +62,20 @@ class _Answers:
 
 
 def _answers(task: Task) -> _Answers:
-    """Copies of one false list are not the independent answers that these models assume."""
-    return _Answers(task, task.judgments.only(~camps.misled(task.judgments)))
+    """Without copiers, who are not independent, or people who repeat one label, who break ties."""
+    judgments = task.judgments
+    ignored = camps.misled(judgments)
+    if skill.repeaters(judgments).any():
+        ignored |= np.equal(task.screening.reasons, CONSTANT)
+    return _Answers(task, judgments.only(~ignored))
+
+
+def _result(task: Task, answers: _Answers, truth: Floats) -> Estimate:
+    counts = answers.judgments.coverage
+    truth[counts == 0] = normalised(task.judgments.tally()[counts == 0]) if 0 in counts else 0
+    # A hard item misleads many people at once, so each further judgment adds less than assumed.
+    power = 1 / (1 + _ALIKE * (counts.clip(min=1) - 1))
+    return Estimate(truth, tempered=normalised(truth ** power.astype(np.float32)[:, None]))
 
 
 def _iterate(task: Task, step: Callable[[_Answers, Floats], Floats]) -> Estimate:
@@ -73,7 +86,7 @@ def _iterate(task: Task, step: Callable[[_Answers, Floats], Floats]) -> Estimate
         truth, before = step(answers, truth), truth
         if np.abs(truth - before).sum() < _SETTLED * len(truth):
             break
-    return Estimate(truth)
+    return _result(task, answers, truth)
 
 
 def dawid_skene(task: Task) -> Estimate:
@@ -109,7 +122,7 @@ def gibbs(task: Task) -> Estimate:
         sizes = rng.standard_gamma(answers.sizes(drawn) + 1)
         truth = answers.posterior(np.log(rates), np.log(sizes + _TINY))
         total += truth * (sweep >= sweeps // 5)
-    return Estimate(normalised(total))
+    return _result(task, answers, normalised(total))
 
 
 def draw(shares: Floats, rng: np.random.Generator) -> Ints:

@@ -1,6 +1,7 @@
 """Aggregating a file with no project, and writing a consensus."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,28 +17,33 @@ from topicloom.formats import judgments, reading, writing
 from topicloom.formats.judgments import Judged
 from topicloom.formats.operations.export import beside
 from topicloom.formats.reading import File, full_path
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 
 type Table = tuple[list[str], Iterator[list[Any]]]
 
 
 def aggregate(
-    source: File,
+    source: Any,
     method: str | None = None,
     *,
     known: File | None = None,
     output: File | None = None,
     annotators: File | None = None,
     columns: Mapping[str, str | None] | None = None,
+    categories: Sequence[str] = (),
     format: str | None = None,
+    sheet: str | None = None,
     job: Job | None = None,
     **settings: Any,
 ) -> Consensus:
     """The consensus of a table of labels or proportions. See docs/judgments.md."""
     job, chosen = job or Job(), Settings.checked("aggregation", settings)
     _require_apart([source, known], [output, annotators])
-    table = reading.read(full_path(source), format, job)
-    judged = judgments.read(table, None, columns or {}, None, job)
+    is_file = isinstance(source, str | PathLike)
+    with nullcontext(full_path(source)) if is_file else reading.as_file(source) as path:
+        table = reading.read(path, How(format, sheet), job)
+    judged = judgments.read(table, None, columns or {}, None, job, categories)
     truth: Floats = np.zeros((len(judged.item_names), len(judged.categories)))
     if known is not None:
         truth = _known(full_path(known), judged, table.report.notes, job)
@@ -70,7 +76,7 @@ def _require_apart(sources: list[Any], targets: list[File | None]) -> None:
 
 
 def _known(path: Path, judged: Judged, notes: list[str], job: Job) -> Floats:
-    given = judgments.read(reading.read(path, None, job), judged.kind, {"annotator": ""}, "", job)
+    given = judgments.read(reading.read(path, How(), job), judged.kind, {"annotator": ""}, "", job)
     columns = judgments.places(given.categories, judged.categories, path, judged.kind == LABELS)
     places = {name: at for at, name in enumerate(judged.item_names)}
     rows = np.array([places.get(given.item_names[item], -1) for item in given.items])

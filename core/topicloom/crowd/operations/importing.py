@@ -12,9 +12,10 @@ from topicloom.crowd.settings import LABELS, PROPORTIONS
 from topicloom.errors import TopicloomError
 from topicloom.formats import judgments, reading
 from topicloom.formats.judgments import Judged
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.records import Category, ImportReport, Round
-from topicloom.store import people, rounds, texts
+from topicloom.store import imports, people, rounds, texts
 from topicloom.store.database import Store
 from topicloom.store.rounds import Judgment, StoredItem
 
@@ -29,12 +30,12 @@ def import_judgments(
     known: bool,
     annotator: str,
     columns: Mapping[str, str | None],
-    format: str | None,
+    how: How,
     job: Job,
 ) -> ImportReport:
     report, files = ImportReport(), []
     for path in paths:
-        table = reading.read(path, format, job)
+        table = reading.read(path, how, job)
         if len(table.rows) > _MOST_JUDGMENTS:
             raise TopicloomError(
                 f"{path.name} has over {_MOST_JUDGMENTS:,} judgments. Import it in parts, or "
@@ -48,6 +49,7 @@ def import_judgments(
         report.include(table.report, table.path.name if len(paths) > 1 else None)
     job.check()
     intake.write("Import known answers" if known else "Import judgments")
+    imports.note_sources(store, paths)
     report.notes.append(f"They are in the round “{intake.round.name}”.")
     return report
 
@@ -61,7 +63,9 @@ def _round_for(store: Store, name: str, kind: str, is_needed: bool) -> Round:
     else:
         return Round(0, making.free_name(store, name, "Round"), kind, [], {}, 0, 0)
     if (found.kind == PROPORTIONS) != (kind == PROPORTIONS):
-        raise TopicloomError(f"“{found.name}” is no round of {kind}. Name another (--round).")
+        raise TopicloomError(
+            f"“{found.name}” holds {found.kind}, not {kind}. Name another (--round)."
+        )
     return found
 
 
@@ -142,7 +146,9 @@ class _Intake:
     def write(self, undo_label: str) -> None:
         round = self.round
         with self._store.write(undo_label) as db:
-            round_id = round.id or rounds.add(db, round.name, round.kind, round.categories, {})
+            round_id = round.id or rounds.add(
+                db, round.name, round.kind, round.categories, {"imported": True}
+            )
             rounds.set_categories(db, round_id, round.categories)
             ids = rounds.add_items(db, round_id, [i for i in self._items.values() if not i.id])
             rounds.put(db, [Judgment(ids[row[0]], *row[1:]) for row in self._new])

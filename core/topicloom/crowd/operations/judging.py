@@ -106,7 +106,7 @@ def judge(
     """None skips the item."""
     found = stored_item(store, round, item)
     value = None if answer is None else value_of(round, found, answer)
-    with store.write("Skip item" if answer is None else "Judge") as db:
+    with store.write("Skip item" if answer is None else "Judgment") as db:
         rounds.put(db, [rounds.Judgment(found.id, who, value, seconds)])
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from topicloom.arrays import Ints, positions
 from topicloom.crowd.settings import MOST_ITEMS, MOST_SLICES, PAIRS, PROPORTIONS
 from topicloom.errors import TopicloomError
-from topicloom.formats import images, plain, reading
+from topicloom.formats import archives, images, reading
 from topicloom.jobs import Job
 from topicloom.records import Category, Text
 from topicloom.store import rounds, texts
@@ -135,7 +135,7 @@ def _pictures(
     store: Store, folder: Path, count: int, rng: np.random.Generator, job: Job
 ) -> list[StoredItem]:
     with reading.explained(folder):
-        files = [f for f in plain.files_in(folder, job) if f.suffix.lower() in images.SUFFIXES]
+        files = [f for f in archives.files_in(folder, job) if f.suffix.lower() in images.SUFFIXES]
     if not files:
         raise TopicloomError(
             f"{folder} is no folder of pictures. Choose one with PNG or JPEG files."

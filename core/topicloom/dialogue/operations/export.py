@@ -14,6 +14,7 @@ from topicloom.dialogue.turns import Tracker, Turns, predict
 from topicloom.errors import TopicloomError
 from topicloom.formats import dialogues as files
 from topicloom.formats.operations import export
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.records import Exported
 from topicloom.store import imports
@@ -116,9 +117,9 @@ def _timeline(store: Store, tracking: Tracking, ids: list[str], path: Path) -> E
 
 
 def read_for_tracking(
-    source: Path, target: Path, given: Mapping[str, str | None], format: str | None, job: Job
+    source: Path, target: Path, given: Mapping[str, str | None], how: How, job: Job
 ) -> files.Script:
-    script = files.read(source, given, format, job)
+    script = files.read(source, given, how, job)
     if target.exists() and target.samefile(source):
         raise TopicloomError(f"{target.name} holds the dialogues to track. Choose another name.")
     return script

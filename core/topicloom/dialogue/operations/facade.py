@@ -11,6 +11,7 @@ from topicloom.dialogue.tracking import Tracking
 from topicloom.dialogue.turns import Tracker
 from topicloom.formats.operations import export as tables
 from topicloom.formats.reading import File, full_path
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.records import Exported
 from topicloom.store import dialogues, imports
@@ -68,10 +69,13 @@ class Dialogues:
         columns: Mapping[str, str | None] | None = None,
         format: str | None = None,
         job: Job | None = None,
+        sheet: str | None = None,
     ) -> Exported:
         """Write a file of dialogues again with predictions. Nothing is added to the project."""
         job, path = job or Job(), full_path(target)
-        script = export.read_for_tracking(full_path(source), path, columns or {}, format, job)
+        script = export.read_for_tracking(
+            full_path(source), path, columns or {}, How(format, sheet), job
+        )
         fit.update(self._shelf, job)
         return export.track(self._store, script, path, *self._follower(job), job)
 

@@ -9,6 +9,7 @@ from topicloom.dialogue.operations import contents
 from topicloom.dialogue.operations.contents import title_key
 from topicloom.errors import TopicloomError
 from topicloom.formats import articles
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.records import ImportReport, Roles
 from topicloom.store import dialogues, imports
@@ -55,7 +56,7 @@ def import_articles(
     shelf: Shelf,
     paths: Sequence[Path],
     given: Mapping[str, str | None],
-    format: str | None,
+    how: How,
     job: Job,
 ) -> ImportReport:
     store, before = shelf.store, contents.now(shelf, job).articles
@@ -63,7 +64,7 @@ def import_articles(
     report, staged = ImportReport(), []
     for path in paths:
         own, import_id = ImportReport(), imports.begin(store, "articles", path, [], Roles("text"))
-        found = articles.read(path, given, format, own, job)
+        found = articles.read(path, given, how, own, job)
         dialogues.add(store, "articles", import_id, _admitted(found, known, path.name, own), job)
         staged += [import_id] * bool(own.added)
         report.include(own, path.name if len(paths) > 1 else None)

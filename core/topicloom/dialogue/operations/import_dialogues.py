@@ -12,6 +12,7 @@ from topicloom.dialogue.settings import MOST_CLASSES
 from topicloom.errors import TopicloomError
 from topicloom.formats import dialogues as files
 from topicloom.formats.dialogues import Script, turn_key
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.records import ImportReport, Roles
 from topicloom.store import dialogues, imports, labels
@@ -144,13 +145,13 @@ def import_dialogues(
     shelf: Shelf,
     paths: Sequence[Path],
     given: Mapping[str, str | None],
-    format: str | None,
+    how: How,
     job: Job,
 ) -> ImportReport:
     store, now = shelf.store, contents.now(shelf, job)
     admission, report, read = _Admission(now), ImportReport(), []
     for path in paths:
-        read.append(file := _File(script := files.read(path, given, format, job)))
+        read.append(file := _File(script := files.read(path, given, how, job)))
         if not any(script.cell(row, "text").strip() for row in range(len(script.table.rows))):
             raise TopicloomError(
                 f"Every turn of {path.name} is empty. Choose the column that holds what was said: "

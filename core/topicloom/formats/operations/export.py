@@ -1,6 +1,7 @@
 """The tables that leave a project."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,18 +41,22 @@ def require_replaceable(store: Store, path: Path) -> None:
     if path.exists() and path.samefile(store.path):
         raise TopicloomError(f"{path.name} is the project itself. Choose another name.")
     if imports.is_source(store, path):
-        raise TopicloomError(f"Your texts were imported from {path.name}. Choose another name.")
+        raise TopicloomError(f"{path.name} was imported into this project. Choose another name.")
 
 
 def write_picture(store: Store, path: Path, svg: str) -> None:
     if path.suffix.lower() not in (".png", ".svg"):
         raise TopicloomError(f"Cannot tell how to draw {path.name}. End it in .png or .svg.")
-    require_replaceable(store, path)
     content = svg.encode()
     if path.suffix.lower() == ".png":
         from resvg_py import svg_to_bytes
 
         content = svg_to_bytes(svg, zoom=2)
+    write_bytes(store, path, content)
+
+
+def write_bytes(store: Store, path: Path, content: bytes) -> None:
+    require_replaceable(store, path)
     with writing.replacing(path) as draft:
         draft.write_bytes(content)
 
@@ -67,11 +72,12 @@ def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
 
 
 def _topic_cells(run: Run) -> Iterator[list[Any]]:
-    for column, row in zip(run.columns.tolist(), run.proportions, strict=True):
+    blocks = (run.proportions[at : at + 1000] for at in range(0, len(run.numbers), 1000))
+    rows = chain.from_iterable(block.astype(np.float64).round(4).tolist() for block in blocks)
+    for column, shares in zip(run.columns.tolist(), rows, strict=True):
         if column < 0:
-            yield [None, NO_TOPIC, *[None] * (len(row) + 1)]
+            yield [None, NO_TOPIC, *[None] * (len(shares) + 1)]
         else:
-            shares = row.astype(np.float64).round(4).tolist()
             yield [run.topics[column].id, run.topics[column].name, shares[column], *shares]
 
 

@@ -5,20 +5,22 @@ from pathlib import Path
 
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
-from topicloom.formats import reading
-from topicloom.formats.table import plain_name
+from topicloom.formats import platforms, reading
+from topicloom.formats.table import How, plain_name
 from topicloom.jobs import Job
 from topicloom.records import VOTES, ImportReport
 from topicloom.store import answers, texts
 from topicloom.store.database import Store
 
-_SAME = dict.fromkeys(["1", "1.0", "true", "yes", "y", "same"], (VOTES, 0)) | dict.fromkeys(
-    ["0", "0.0", "false", "no", "n", "different"], (0, VOTES)
+_SAME = dict.fromkeys(
+    ["1", "1.0", "true", "yes", "y", "same", "ja", "oui", "sí", "wahr", "vrai"], (VOTES, 0)
+) | dict.fromkeys(
+    ["0", "0.0", "false", "no", "n", "different", "nein", "non", "falsch", "faux"], (0, VOTES)
 )
 
 
 def import_pairs(
-    store: Store, paths: Sequence[Path], annotator: str, known: bool, format: str | None, job: Job
+    store: Store, paths: Sequence[Path], annotator: str, known: bool, how: How, job: Job
 ) -> ImportReport:
     numbers = {id: number for number, id, *_ in texts.identities(store)}
     held = {
@@ -28,7 +30,8 @@ def import_pairs(
     }
     report, new = ImportReport(), []
     for path in paths:
-        table = reading.read(path, format, job)
+        table = reading.read(path, how, job)
+        table = platforms.answers_in(table) or table
         ends = table.column("id_a"), table.column("id_b")
         for place, row in zip(table.places, table.rows, strict=True):
             job.check()
@@ -43,7 +46,7 @@ def import_pairs(
                     f"“{a}” and “{b}” at {where} are not the ids of two texts in this project. "
                     "Import the texts first, or correct the ids."
                 )
-            votes, key = _votes(cells, where), (frozenset([a, b]), who)
+            votes, key = votes_in(cells, where), (frozenset([a, b]), who)
             if not any(votes) or (known and votes[0] == votes[1]):
                 table.report.skip(place, "not answered")
             elif key not in held:
@@ -63,10 +66,10 @@ def import_pairs(
     return report
 
 
-def _votes(cells: dict[str, str], where: str) -> tuple[int, int]:
+def votes_in(cells: dict[str, str], where: str) -> tuple[int, int]:
     """Votes for each side. A filled `same` that contradicts them is a mistake, not a choice."""
     sides = [cells.get(name, "").removesuffix(".0") for name in ("same_votes", "different_votes")]
-    word = cells.get("same", "").casefold()
+    word = (cells.get("same") or cells.get("label", "")).casefold()
     if word and word not in _SAME:
         raise TopicloomError(f"“{word}” at {where} is no answer. Write true or false under “same”.")
     if not any(sides):

@@ -1,20 +1,19 @@
-"""Adding texts to a project: everything is checked first, then stored in one step."""
+"""Adding texts to a project, and updating those it has. They stay hidden until all are checked."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import batched, count
 from pathlib import Path
 
-from topicloom.cells import as_text, to_json
 from topicloom.errors import TopicloomError
 from topicloom.formats import reading, roles
-from topicloom.formats.table import Table, free, plain_name
+from topicloom.formats.operations.revising import Reviser, new_text
+from topicloom.formats.table import How, Table, plain_name
 from topicloom.jobs import Job
 from topicloom.records import ImportReport, Roles
 from topicloom.store import imports, texts
 from topicloom.store.database import Store
-from topicloom.store.imports import NewText
+from topicloom.store.imports import NewText, Revision
 from topicloom.wording import counted
 
 _MOST_OF_OLD = 0.9
@@ -23,12 +22,12 @@ _NO_IDS = 'or import with no id column (--id ""), and the texts will be numbered
 
 
 def import_texts(
-    store: Store, paths: Sequence[Path], given: Roles, format: str | None, job: Job
+    store: Store, paths: Sequence[Path], given: Roles, how: How, update: bool, job: Job
 ) -> ImportReport:
     before = [each.id for each in imports.visible(store)]
-    known, report, checked = _Known(store), ImportReport(), []
+    known, report, staged = _Known(store, job), ImportReport(), []
     for path in paths:
-        table = reading.read(path, format, job)
+        table = reading.read(path, how, job)
         if {"id_a", "id_b"} <= set(table.columns) and given.text is None:
             raise TopicloomError(
                 f"{path.name} holds pairs, not texts. Import it as answers (--kind pairs), or "
@@ -39,115 +38,118 @@ def import_texts(
                 "To replay these as dialogues, import them with --kind dialogues."
             )
         chosen = roles.resolve(table, given)
-        new = known.admit(table, _candidates(table, chosen, job), numbered=chosen.id is None)
-        if blank := sum(not text.text.strip() for text in new):
-            table.report.notes.append(f"Kept {counted(blank, 'row')} with no text.")
-        table.report.added = len(new)
+        reviser = Reviser(store, table, chosen, update)
+        rows = (
+            known.identified(table, chosen, reviser) if chosen.id else known.numbered(table, chosen)
+        )
+        if import_id := imports.stage(store, path, table.columns, chosen, _counted(table, rows)):
+            staged.append(import_id)
+        reviser.finish()
         report.include(table.report, path.name if len(paths) > 1 else None)
-        checked.append((path, table.columns, chosen, new))
-    staged = [
-        imports.stage(store, path, columns, chosen, new, job)
-        for path, columns, chosen, new in checked
-        if new
-    ]
     job.check()
     if staged:
         imports.publish(store, staged, before, "texts")
-    for *_, new in checked:
-        free(new)
     return report
 
 
-def _candidates(table: Table, chosen: Roles, job: Job) -> list[NewText]:
-    found = []
-    for done, row in enumerate(table.rows):
+def _counted(table: Table, rows: Iterator[NewText | Revision]) -> Iterator[NewText | Revision]:
+    blank = 0
+    for row in rows:
+        if isinstance(row, NewText):
+            table.report.added += 1
+            blank += not row.text.strip()
+        yield row
+    if blank:
+        table.report.notes.append(f"Kept {counted(blank, 'row')} with no text.")
+
+
+def _candidates(table: Table, chosen: Roles, job: Job) -> Iterator[tuple[str, NewText]]:
+    has_text, total = False, len(table.rows)
+    for done, (place, row) in enumerate(zip(table.places, table.rows, strict=True)):
         if done % 1000 == 0:
-            job.progress("Checking texts", done / len(table.rows))
-        value = row.get(chosen.text or "")
-        text, id = as_text(value), as_text(row.get(chosen.id)).strip() if chosen.id else ""
-        if len(text) > _MOST_CHARACTERS:
+            job.progress("Storing texts", done / total)
+        text = new_text(row, chosen)
+        if len(text.text) > _MOST_CHARACTERS:
             raise TopicloomError(
-                f"The text at {table.places[done]} of {table.path.name} is over 10 million "
-                "characters long. Split it into parts."
+                f"The text at {place} of {table.path.name} is over 10 million characters long. "
+                "Split it into parts."
             )
-        cells = to_json({k: v for k, v in row.items() if k != chosen.text or type(v) is not str})
-        digest = hashlib.blake2b(f"{text}\0{cells}".encode(), digest_size=8).digest()
-        found.append(NewText(id, int.from_bytes(digest, signed=True), text, cells))
-    if not any(each.text.strip() for each in found):
+        has_text = has_text or bool(text.text.strip())
+        yield place, text
+    if not has_text:
         raise TopicloomError(
             f"The column “{chosen.text}” of {table.path.name} is empty. "
             f"Choose the one that holds your texts: {table.listed_columns}."
         )
-    return found
 
 
 class _Known:
     """The texts that the project has, and those that this import has admitted so far."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._stored: dict[str, int] = {}
-        self._admitted: dict[str, NewText] = {}
-        by_import: dict[int, Counter[int]] = {}
+    def __init__(self, store: Store, job: Job) -> None:
+        self._job, self._stored = job, set[str]()
+        self._admitted: dict[str, int] = {}
+        by_import: dict[int, list[int]] = {}
         for _, id, digest, import_id in texts.identities(store):
-            self._stored[id] = digest
-            if import_id not in by_import:
-                by_import[import_id] = Counter()
-            by_import[import_id][digest] += 1
+            self._stored.add(id)
+            by_import.setdefault(import_id, []).append(digest)
         self._files = list(by_import.values())
 
-    def admit(self, table: Table, rows: list[NewText], numbered: bool) -> list[NewText]:
-        new = self._numbered(table, rows) if numbered else self._identified(table, rows)
-        self._admitted.update((text.id, text) for text in new)
-        self._files.append(Counter(text.digest for text in new))
-        return new
-
-    def _numbered(self, table: Table, rows: list[NewText]) -> list[NewText]:
+    def _repeated(self, table: Table, chosen: Roles) -> Counter[int]:
         # Two surveys can share an "n/a". Only a file that largely repeats one is that file again,
         # and short stock answers say little about that.
-        lengths, repeated = {row.digest: len(row.text) + 1 for row in rows}, Counter[int]()
-        for file in self._files:
+        rows = _candidates(table, chosen, self._job) if self._files else ()
+        lengths, repeated = {row.digest: len(row.text) + 1 for _, row in rows}, Counter[int]()
+        for file in map(Counter, self._files):
             shared = [length for digest, length in lengths.items() if digest in file]
             most_of_new = 2 * sum(shared) > sum(lengths.values())
             if most_of_new or len(shared) >= _MOST_OF_OLD * len(file):
                 repeated.update(file)
+        return repeated
+
+    def numbered(self, table: Table, chosen: Roles) -> Iterator[NewText]:
+        repeated = self._repeated(table, chosen)
         numbers = map(str, count(len(self._stored) + len(self._admitted) + 1))
         unused = (id for id in numbers if id not in self._stored and id not in self._admitted)
-        new = []
-        for place, row in zip(table.places, rows, strict=True):
-            if repeated[row.digest] > 0:
+        self._files.append(digests := list[int]())
+        for place, row in _candidates(table, chosen, self._job):
+            if repeated.get(row.digest):
                 repeated[row.digest] -= 1
                 table.report.skip(place, "already in the project")
             else:
-                new.append(NewText(next(unused), *row[1:]))
-        return new
+                self._admitted[id := next(unused)] = row.digest
+                digests.append(row.digest)
+                yield NewText(id, *row[1:])
 
-    def _identified(self, table: Table, rows: list[NewText]) -> list[NewText]:
-        new, name, first = [], table.path.name, dict[str, int]()
-        for index, (place, row) in enumerate(zip(table.places, rows, strict=True)):
-            if not row.id:
-                raise TopicloomError(f"{name} has no id at {place}. Fill it in, {_NO_IDS}.")
-            earlier = first.setdefault(row.id, index)
-            if rows[earlier].digest != row.digest:
-                raise TopicloomError(
-                    f"{name} uses the id “{row.id}” twice, at {table.places[earlier]} and {place}. "
-                    f"Give each row its own id, {_NO_IDS}."
-                )
-            if earlier != index:
-                table.report.skip(place, "repeats an earlier row")
-            elif row.id in self._stored or row.id in self._admitted:
-                table.report.skip(place, self._why_known(row, f"{place} of {name}"))
-            else:
-                new.append(row)
-        return new
+    def identified(
+        self, table: Table, chosen: Roles, reviser: Reviser
+    ) -> Iterator[NewText | Revision]:
+        self._files.append(digests := list[int]())
+        for batch in batched(_candidates(table, chosen, self._job), 1000, strict=False):
+            again = []
+            for place, row in batch:
+                if not row.id:
+                    raise TopicloomError(
+                        f"{table.path.name} has no id at {place}. Fill it in, {_NO_IDS}."
+                    )
+                if row.id in self._admitted:
+                    if self._admitted[row.id] != row.digest:
+                        raise _used_twice(table, chosen, row.id, place)
+                    table.report.skip(place, "repeats an earlier row")
+                    continue
+                self._admitted[row.id] = row.digest
+                digests.append(row.digest)
+                if row.id in self._stored:
+                    again.append((place, row))
+                else:
+                    yield row
+            yield from reviser.revisions(again)
 
-    def _why_known(self, row: NewText, place: str) -> str:
-        twin = self._admitted.get(row.id)
-        if row.digest == (twin.digest if twin else self._stored[row.id]):
-            return "already in the project"
-        if row.text == (twin or texts.by_id(self._store, row.id)).text:
-            return "already in the project, which keeps its own values for the other columns"
-        raise TopicloomError(
-            f"The id “{row.id}” at {place} belongs to another text in this project. "
-            f"Give the new texts their own ids, {_NO_IDS}."
-        )
+
+def _used_twice(table: Table, chosen: Roles, id: str, place: str) -> TopicloomError:
+    rows = zip(table.places, table.rows, strict=True)
+    first = next(at for at, row in rows if new_text(row, chosen).id == id)
+    where = f"at {first} and {place}" if first != place else f"at {place} and in an earlier file"
+    return TopicloomError(
+        f"{table.path.name} uses the id “{id}” twice, {where}. Give each row its own id, {_NO_IDS}."
+    )

@@ -7,6 +7,7 @@ from topicloom.cells import ABSENT, as_text
 from topicloom.errors import TopicloomError
 from topicloom.formats import reading, roles
 from topicloom.formats.operations import export
+from topicloom.formats.table import How
 from topicloom.jobs import Job
 from topicloom.records import Exported, Roles
 from topicloom.store.database import Store
@@ -18,10 +19,10 @@ def predict_file(
     source: Path,
     target: Path,
     text: str | None,
-    format: str | None,
+    how: How,
     job: Job,
 ) -> Exported:
-    table = reading.read(source, format, job)
+    table = reading.read(source, how, job)
     if target.exists() and target.samefile(source):
         raise TopicloomError(f"{target.name} holds the texts to score. Choose another name.")
     column = roles.resolve(table, Roles(text)).text or ""

@@ -5,34 +5,51 @@ from pathlib import Path
 
 from topicloom.cells import as_text
 from topicloom.errors import require_choice
-from topicloom.formats import articles, dialogues, judgments, reading, roles, wikipedia
-from topicloom.formats.table import Table, plain_name, read_text
+from topicloom.formats import (
+    archives,
+    articles,
+    dialogues,
+    judgments,
+    platforms,
+    reading,
+    roles,
+    wikipedia,
+)
+from topicloom.formats.table import How, Table, plain_name
+from topicloom.formats.tasks import TOKEN
 from topicloom.jobs import Job
-from topicloom.records import ANSWERS, JUDGED, ROLES, Preview
+from topicloom.records import ANSWERS, BATCH, JUDGED, ROLES, Preview
 
 _ROWS = 50
 _READERS = {"dialogues": dialogues.read_table, "articles": articles.read_table}
 
 
-def preview(path: Path, kind: str | None, format: str | None, job: Job) -> Preview:
+def preview(path: Path, kind: str | None, how: How, job: Job) -> Preview:
     require_choice("kind", kind or "texts", [*ROLES, ANSWERS])
-    kind = kind or kind_of(path)
-    table = reading.read(path, format, job, _READERS.get(kind or ""))
+    if wikipedia.is_dump(path):
+        kind, table = "articles", articles.read_table(path, how, job)
+    else:
+        with reading.explained(path), archives.unpacked(path, job) as inner:
+            is_table = inner.suffix.lower() in (".csv", ".tsv")
+            if kind is None and not is_table and dialogues.is_of_dialogues(inner, job):
+                kind = "dialogues"
+            table = reading.read(inner, how, job, _READERS.get(kind or ""))
+    if kind in (None, ANSWERS, *JUDGED, "pairs"):
+        table = platforms.answers_in(table) or table
     if kind is None or kind == ANSWERS:
         kind = _kind_of_table(table, kind == ANSWERS)
     rows = [[as_text(row.get(name)) for name in table.columns] for row in islice(table.rows, _ROWS)]
     guessed = {role: name for role, name in _guess(table, kind).items() if role in ROLES[kind]}
-    return Preview(kind, table.columns, rows, len(table.rows), guessed, table.report.details())
-
-
-def kind_of(path: Path) -> str | None:
-    """What a file holds, if its format alone tells."""
-    if wikipedia.is_dump(path):
-        return "articles"
-    if path.is_dir() or path.suffix.lower() in (".csv", ".tsv"):
-        return None
-    with reading.explained(path):
-        return "dialogues" if dialogues.is_of_dialogues(path, read_text(path)) else None
+    return Preview(
+        kind,
+        table.columns,
+        rows,
+        len(table.rows),
+        guessed,
+        table.report.details(),
+        table.sheets,
+        table.sheet,
+    )
 
 
 def _guess(table: Table, kind: str) -> dict[str, str | None]:
@@ -44,10 +61,14 @@ def _guess(table: Table, kind: str) -> dict[str, str | None]:
 
 def _kind_of_table(table: Table, has_answers: bool) -> str:
     names, turns = set(map(plain_name, table.columns)), dialogues.guess(table)
+    if TOKEN in names:
+        return BATCH
     if {"id_a", "id_b"} <= names:
         return "pairs"
     if turns["dialogue"] and turns["speaker"] and turns["turn"]:
         return "dialogues"
     if has_answers or (names & {"item", "task"} and names & {"annotator", "worker", "rater"}):
-        return "labels" if judgments.guess(table)["label"] else "proportions"
+        return (
+            "labels" if judgments.guess(judgments.as_long(table, None))["label"] else "proportions"
+        )
     return "texts"

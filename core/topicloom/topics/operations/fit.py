@@ -122,6 +122,9 @@ def _start(engine: Engine, last: Stored) -> Start:
     proportions[(places < 0) | (last.run.columns[places] < 0)] = 0
     # The digest guards against a release that breaks or stems words differently.
     unchanged = last.summary["words_digest"] == engine.material.digest
+    unchanged &= np.array_equal(
+        last.arrays["rows"], positions(engine.rows, engine.material.originals)
+    )
     return Start(
         proportions, last.state if unchanged and last.run.encoder == engine.encoder else {}
     )

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, pairwise
 from numbers import Integral
 
 import numpy as np
@@ -11,8 +11,8 @@ from topicloom.arrays import Ints, positions
 from topicloom.crowd.operations import pair_votes
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.jobs import Job
-from topicloom.records import STRATEGIES, VOTES, Answer, Pair
-from topicloom.store import answers, checks, texts
+from topicloom.records import BATCH, STRATEGIES, VOTES, Answer, Pair
+from topicloom.store import answers, checks, preferences, texts
 from topicloom.store.database import Store
 from topicloom.topics import selection
 from topicloom.topics.fitting import Evidence
@@ -46,6 +46,8 @@ def next_pairs(
 ) -> list[Pair]:
     require_count(count)
     store, stored = shelf.store, shelf.current()
+    if preferences.recall(store, BATCH):
+        return _in_batch(store, answers.asked(store, annotator) | keys_of(skip), count)
     guided = bool(stored and stored.run.encoder)
     strategy = strategy or ("informative" if guided else "variance" if stored else "uniform")
     require_choice("strategy", strategy, STRATEGIES)
@@ -73,6 +75,14 @@ def next_pairs(
     if len(numbers) < 2:
         raise TopicloomError("A pair needs two texts. Import a file first.")
     return _with_known(store, _fresh(store, numbers, found, asked, count, job), list(known), seen)
+
+
+def _in_batch(store: Store, seen: Asked, count: int) -> list[Pair]:
+    """A batch's texts stand two by two."""
+    keys = [
+        (a, b) for a, b in pairwise(texts.numbers(store).tolist()) if a % 2 and (a, b) not in seen
+    ]
+    return [Pair(*texts.by_number(store, key)) for key in keys[:count]]
 
 
 def _with_known(

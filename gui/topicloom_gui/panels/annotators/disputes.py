@@ -70,7 +70,12 @@ class Disputes(RoundView):
             return [text.replace("\n\n", " | "), f"{consensus.counts[at]:,}", f"{apart[at]:.0%}"]
 
         rows = known if self.settled.isChecked() else consensus.disputed
-        self.table.show_rows(["Item", ">People", ">Disagreement"], rows, cells)
+        self.table.show_rows(
+            ["Item", ">People", ">Disagreement"],
+            rows,
+            cells,
+            (found.round.id, self.settled.isChecked()),
+        )
 
     def _show_item(self) -> None:
         self.comparison.show_item(self.found, self.table.current)

@@ -3,17 +3,17 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
 
 from topicloom.arrays import Floats
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
+from topicloom_gui.widgets.basic import Chart
 
 MOST_SHOWN = 10
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
-class Matrix(QWidget):
+class Matrix(Chart):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Confusion matrix")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from topicloom.crowd.consensus import Annotator, Consensus
+from topicloom.crowd.consensus import ENOUGH, Annotator, Consensus
 from topicloom.crowd.settings import STUDY
 from topicloom.wording import counted
 from topicloom_gui.actions import Actions
@@ -68,7 +68,9 @@ class People(RoundView):
             *figures, status = person.cells()
             return [*figures, status.partition(":")[0]]
 
-        self.table.show_rows(_HEADINGS, people, cells, lambda each: each.name)
+        self.table.show_rows(
+            _HEADINGS, people, cells, self.round and self.round.id, lambda each: each.name
+        )
 
     def _show_person(self) -> None:
         person: Annotator | None = self.table.current
@@ -98,13 +100,13 @@ class People(RoundView):
 
 
 def _kappa(value: float | None) -> str:
-    return "always the same answer" if value is None else f"kappa {value:.2f}"
+    return "always the same answer" if value is None else f"kappa {value:z.2f}"
 
 
 def _verdict(person: Annotator) -> str:
     flag = f"Flagged, as this person {person.reason}. " * person.flagged
     if person.left_out:
         return f"{flag}Left out of every consensus and model. Their answers are kept."
-    if not person.compared:
-        return "Reliability is not known until someone else judges the same items."
+    if person.compared < ENOUGH and not flag:
+        return "Reliability is not known until someone trusted judges five of the same items."
     return flag + ("Their answers count for very little." if flag else "Nothing stands out.")

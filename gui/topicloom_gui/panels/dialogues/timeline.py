@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from topicloom.dialogue import timeline
 from topicloom.dialogue.timeline import LEFT, RIGHT
 from topicloom.dialogue.tracking import Turn
 from topicloom_gui import theme
-from topicloom_gui.widgets.basic import tooltip
+from topicloom_gui.widgets.basic import Chart, tooltip
 
 _NARROWEST_TURN = 9
 
 
-class Timeline(QWidget):
+class Timeline(Chart):
     scrubbed = Signal(int, bool)  # A position, and whether the range reaches out to it.
 
     def __init__(self) -> None:

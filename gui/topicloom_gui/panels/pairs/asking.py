@@ -3,7 +3,7 @@
 from functools import partial
 
 from topicloom.errors import TopicloomError
-from topicloom.records import STRATEGIES, VOTES, Pair
+from topicloom.records import BATCH, STRATEGIES, VOTES, Pair
 from topicloom.topics.run import Run
 from topicloom.topics.settings import MODELS
 from topicloom.wording import counted
@@ -36,6 +36,8 @@ class Asking(View):
             label("Pairs to ask", "heading"), self.strategy,
         )  # fmt: skip
         side.setFixedWidth(290)
+        if workspace.project.recall(BATCH):
+            side.hide()
         layout = row(self.question, side, gap=14)
         layout.setContentsMargins(0, 12, 0, 0)
         self.addWidget(framed(layout))

@@ -33,6 +33,10 @@ class Feed(QObject):
     def current(self) -> Pair | None:
         return self.queue[0] if self.queue else None
 
+    @property
+    def has_past(self) -> bool:
+        return bool(self._past)
+
     def advance(self) -> None:
         self._past.append(self.queue.pop(0))
         self.changed.emit()

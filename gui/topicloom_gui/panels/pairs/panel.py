@@ -48,9 +48,10 @@ class PairsPanel(Panel):
         if not self.workspace.roles:
             return {}
         found = self._views[self.tabs.currentIndex()].handlers()
-        # One stray key must not undo an import, a fit, or an answer given on another tab.
+        # One stray key must not undo an import, a fit, or an answer of another tab or person.
+        is_own = self.tabs.currentWidget() is not self.asking or self.asking.feed.has_past
         own = _CHECK_STEPS if self.tabs.currentWidget() is self.checking else _OWN_STEPS
-        if self.workspace.project.undo_label in own:
+        if self.workspace.project.undo_label in own and is_own:
             found["take_back"] = partial(self.workspace.step, back=True)
         return found
 

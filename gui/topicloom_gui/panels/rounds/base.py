@@ -31,7 +31,7 @@ class RoundPanel(Panel):
             self.tabs.addTab(view, title)
             view.handlers_changed.connect(self.handlers_changed)
         corner = row(self.who, self.chooser, *tools)
-        corner.setContentsMargins(0, 0, 0, 4)
+        corner.setContentsMargins(0, 1, 0, 1)
         self.tabs.setCornerWidget(framed(corner))
         self._page = framed(stack(self.tabs, margin=14))
         self.addWidget(empty)
@@ -48,6 +48,9 @@ class RoundPanel(Panel):
         """Of aggregation, where the panel lets one be chosen."""
         return None
 
+    def first_tab(self, round: Round) -> int:
+        return 0
+
     def offered(self) -> list[Round]:
         return [each for each in self.workspace.rounds if each.kind in self.kinds]
 
@@ -60,7 +63,7 @@ class RoundPanel(Panel):
         refill(self.chooser, [(each.name, each.id) for each in self._offered])
         if new := [at for at, each in enumerate(self._offered) if each.id not in before]:
             self.chooser.setCurrentIndex(new[-1])
-            self.tabs.setCurrentIndex(0)
+            self.tabs.setCurrentIndex(self.first_tab(self._offered[new[-1]]))
         self._show_round()
 
     def _choose(self) -> None:
@@ -79,7 +82,7 @@ class RoundPanel(Panel):
             return {}
         found = self._views[self.tabs.currentIndex()].handlers()
         if self.round.id:
-            found["rename"] = partial(self._rename, self.round)
+            found["rename"] = found["rename_round"] = partial(self._rename, self.round)
             found["delete_round"] = partial(self._delete, self.round)
         return found
 

@@ -47,7 +47,9 @@ def _labels(found: Review, at: int) -> list[Part]:
         sides[int(shares.argmax())].append(name + " (not trusted)" * (name in doubted))
     parts: list[Part] = []
     for side, names in sorted(sides.items(), key=lambda each: -len(each[1])):
-        heading = label(f"{consensus.categories[side]}: {len(names):,}", "heading", wrap=True)
+        heading = label(
+            f"“{consensus.categories[side]}”, said by {len(names):,}", "heading", wrap=True
+        )
         parts.append(stack(heading, label(", ".join(names[:60]), "muted", wrap=True), gap=2))
     if consensus.sheet.judgments.is_known[at]:
         parts.append(label(f"Settled as “{consensus.labels[at]}”.", wrap=True))
@@ -83,11 +85,14 @@ def _pies(found: Review, at: int) -> list[Part]:
         grid.addWidget(Line(choices[place].name), line, 1)
         margin = consensus.margins[at, columns[place]]
         for column, shares in enumerate(main.values(), 2):
-            doubt = f" ± {100 * margin:.0f}" if column == 2 and margin >= 0.005 else ""
+            low, high = np.clip(shares[place] + np.array([-margin, margin]), 0, 1)
+            doubt = (
+                f"  ({100 * low:.0f}–{100 * high:.0f})" if column == 2 and margin >= 0.005 else ""
+            )
             grid.addWidget(label(f"{shares[place]:.0%}{doubt}"), line, column, right)
     for column, name in enumerate(main, 2):
         grid.addWidget(label(name, "muted"), 0, column, right)
-    note = "± marks a 95% interval." if consensus.counts[at] > 1 and not is_known else ""
+    note = "Brackets hold 95% intervals." if consensus.counts[at] > 1 and not is_known else ""
     note += " Faint pies are from people who are flagged or left out." * any(
         n in doubted for n, _ in answers
     )

@@ -15,7 +15,7 @@ from topicloom_gui.panels.rounds.base import RoundView
 from topicloom_gui.widgets.basic import ActionButton, Empty, Part, framed, label, row, stack
 from topicloom_gui.workspace import Workspace
 
-_OWN_STEPS = ("Judge", "Skip item")
+_OWN_STEPS = ("Judgment", "Skip item")
 
 
 class Judging(RoundView):
@@ -44,11 +44,14 @@ class Judging(RoundView):
         self._loader, self._since = Latest(workspace.runner, self._take), 0.0
         self._loaded: tuple[int, int, str] | None = None
         self._shown: object = None
+        self._given: dict[str, Any] = {}  # By this person, in this round, that is not undone.
+        self._owner: object = None
         workspace.stepped_back_or_forth.connect(self._reload)
         workspace.annotator_changed.connect(self.invalidate)
 
     @abstractmethod
-    def show_item(self, round: Round, item: Item) -> None: ...
+    def show_item(self, round: Round, item: Item, undone: Any) -> None:
+        """`undone` is the answer that was just taken back, if any."""
 
     def _reload(self) -> None:
         self._loaded = None
@@ -62,6 +65,8 @@ class Judging(RoundView):
         round, who, crowd = self.round, self.workspace.annotator, self.workspace.project.crowd
         if round and self._loaded != (wanted := (round.id, round.items, who)):
             self._loaded, self.queue = wanted, []
+            if self._owner != wanted:
+                self._owner, self._given = wanted, {}
             self._loader.ask(lambda _: crowd.next_items(round, annotator=who))
 
     def _take(self, items: list[Item]) -> None:
@@ -69,22 +74,26 @@ class Judging(RoundView):
         self._show()
 
     def _show(self) -> None:
-        round, had_focus = self.round, self.isAncestorOf(self.window().focusWidget() or self)
+        round = self.round
         if round and self.queue:
             self.progress.setText(f"{round.items - len(self.queue) + 1:,} of {round.items:,}")
             if self._shown != (shown := (self._loaded, self.queue[0])):
                 self._shown, self._since = shown, time.monotonic()
-                self.show_item(round, self.queue[0])
+                self.show_item(round, self.queue[0], self._given.pop(self.queue[0].key, None))
         else:
-            self._shown = None
+            self._shown, skips = None, list(self._given.values()).count(None)
+            self.finished.title.setText(
+                "You have finished this round" + f", skipping {skips}" * bool(skips)
+            )
         self.setCurrentWidget(self._page if self.queue else self.finished)
-        if had_focus:
+        if self.isVisible():
             self.setFocus()
         self.handlers_changed.emit()
 
     def handlers(self) -> Handlers:
         found: Handlers = {"skip": partial(self.answer, None)} if self.queue else {}
-        if self.workspace.project.undo_label in _OWN_STEPS:
+        # One stray key must not undo what the last person answered.
+        if self.workspace.project.undo_label in _OWN_STEPS and self._given:
             found["take_back"] = partial(self.workspace.step, back=True)
         return found
 
@@ -94,5 +103,5 @@ class Judging(RoundView):
         if self.queue and workspace.attempt(
             lambda: judge(self.queue[0], given, workspace.annotator)
         ):
-            self.queue.pop(0)
+            self._given[self.queue.pop(0).key] = given
             self._show()

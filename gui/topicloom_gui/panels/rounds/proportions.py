@@ -1,5 +1,7 @@
 """The Proportions panel."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 
 from topicloom.crowd.settings import PROPORTIONS
@@ -23,17 +25,19 @@ class PieJudging(Judging):
         body.setStretch(0, 2)
         body.setStretch(1, 5)
         super().__init__(workspace, actions, framed(body), save)
+        self._body = body
         self.item, self.pie, self.save = item, pie, save
         self.setFocusProxy(pie)
         pie.entered.connect(self._save)
         pie.changed.connect(self._show_state)
 
-    def show_item(self, round: Round, item: Item) -> None:
+    def show_item(self, round: Round, item: Item, undone: Any) -> None:
         self.title.setText(
             f"How much of this {'picture' if item.image else 'text'} is each of these?"
         )
         self.item.show_item(item)
-        self.pie.start(item.choices)
+        self.pie.start(item.choices, undone)
+        self._body.setStretch(0, 5 if item.image else 2)
 
     def _show_state(self) -> None:
         self.save.setEnabled(self.pie.is_touched)
@@ -62,3 +66,6 @@ class ProportionsPanel(RoundPanel):
     @property
     def method(self) -> str | None:
         return str(self.review.method.currentData())
+
+    def first_tab(self, round: Round) -> int:
+        return int(bool(round.details.get("imported")))

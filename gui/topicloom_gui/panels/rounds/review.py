@@ -60,7 +60,7 @@ class PieReview(RoundView):
             ]
 
         headings = ["Item", ">People", ">Model’s overlap" if has_model else ">Disagreement"]
-        self.table.show_rows(headings, found.order, cells)
+        self.table.show_rows(headings, found.order, cells, found.round.id)
 
     def _show_item(self) -> None:
         self.comparison.show_item(self.found, self.table.current)

@@ -61,7 +61,7 @@ class Choosing(Judging):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.note.setText("Press its number, or click it.")
 
-    def show_item(self, round: Round, item: Item) -> None:
+    def show_item(self, round: Round, item: Item, undone: object) -> None:
         self.title.setText(QUESTIONS[round.details["task"]])
         self.prompt.show_text(item.text.replace("\n", "\n\n"))
         self._prompt_card.setVisible(bool(item.text))
@@ -103,19 +103,33 @@ class Results(RoundView):
         )
         layout.setContentsMargins(0, 12, 0, 0)
         self.addWidget(scrolling(framed(layout)))
+        self._cards, self._is_blind = (
+            [self.accuracy.parentWidget() or self, self.plurality.parentWidget() or self],
+            False,
+        )
+        workspace.annotator_changed.connect(self.invalidate)
         self._query = Latest(workspace.runner, self._show)
 
     def refresh(self) -> None:
         crowd, round = self.workspace.project.crowd, self.round
         if round:
+            left = len(crowd.next_items(round, annotator=self.workspace.annotator))
+            # Figures that moved with each answer would tell which run it was from.
+            self._is_blind = 0 < left < round.items
             self.title.setText(TASKS[round.details["task"]])
             self._query.ask(lambda _: crowd.findings(round))
 
     def _show(self, found: Findings) -> None:
+        for each in self._cards:
+            each.setVisible(not self._is_blind)
         self.accuracy.show_rows([(s.name, s.accuracy) for s in found.scores], found.chance)
         self.plurality.show_rows([(s.name, s.plurality) for s in found.scores], found.chance)
         answers = sum(each.answers for each in found.scores)
         self.note.setText(f"From {counted(answers, 'answer')}. {found.summary}")
+        if self._is_blind:
+            self.note.setText(
+                "The results stay hidden until you have answered or skipped each task."
+            )
 
 
 class StudiesPanel(RoundPanel):

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from topicloom.arrays import Floats
 from topicloom.topics.layout import arrange
@@ -12,12 +12,12 @@ from topicloom.wording import counted
 from topicloom_gui import theme
 from topicloom_gui.jobs import Latest, Runner
 from topicloom_gui.widgets.badges import draw_text
-from topicloom_gui.widgets.basic import tooltip
+from topicloom_gui.widgets.basic import Chart, tooltip
 
 _ASPECT = 1.6
 
 
-class Overview(QWidget):
+class Overview(Chart):
     clicked = Signal(int)
     opened = Signal(int)
 

@@ -57,7 +57,7 @@ class PieChart(QWidget):
         if not values:
             return
         with QPainter(self) as painter:
-            painter.setOpacity(0.55 if self._faint else 1)
+            painter.setOpacity(0.85 if self._faint else 1)
             draw_pie(painter, box, [value / 100 for value in values], self._colours)
             painter.setOpacity(1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

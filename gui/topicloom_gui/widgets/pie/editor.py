@@ -92,6 +92,7 @@ class PieEditor(QWidget):
         self._choices: Sequence[Category] = ()
         self._selected, self._typed, self._wheel = 0, "", 0
         self._before_typing, self._was_given = self.shares, False
+        self._claimed = Shares(()), Shares(())
         self._list = scrolling(QWidget())
         self._list.setMinimumWidth(310)
         layout = row(self.chart, self._list, gap=12)
@@ -155,8 +156,17 @@ class PieEditor(QWidget):
         self.setAccessibleDescription(", ".join(f"{c.name} {size}%" for c, size in sizes))
         self.changed.emit()
 
+    def _claim(self, slice: int) -> None:
+        """A letter straight after another corrects it."""
+        before, after = self._claimed
+        self.shares = shares = before if after is self.shares else self.shares
+        self._resize(slice, shares.values[slice] if slice in shares.chosen else shares.unclaimed)
+        self._claimed = shares, self.shares
+
     def _type(self, digits: str) -> None:
         """Each digit starts over from the pie as it was, so 7 on the way to 70 leaves no trace."""
+        if "." in digits:  # Shares are whole, so decimals are dropped.
+            return
         if not self._typed:
             self._before_typing = self.shares
         digits = digits if int(digits or 0) <= 100 and len(digits) <= 3 else digits[-1]
@@ -179,8 +189,9 @@ class PieEditor(QWidget):
         elif text.isdecimal() or key == _Key.Key_Backspace:
             self._type(self._typed + text if text.isdecimal() else self._typed[:-1])
         elif len(text) == 1 and text in letters:
-            at = letters.index(text)
-            self._resize(at, shares.values[at] if at in shares.chosen else shares.unclaimed)
+            self._claim(letters.index(text))
+        elif text in (".", ","):
+            self._typed += "." * bool(self._typed)
         elif key == _Key.Key_Space:
             self._turn_lock(at)
         elif text == "=":

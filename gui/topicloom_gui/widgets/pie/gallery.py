@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from topicloom.arrays import Floats
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
+from topicloom_gui.widgets.basic import Chart
 from topicloom_gui.widgets.pie.painting import draw_pie
 
 _GAP = 16
 
 
-class Gallery(QWidget):
+class Gallery(Chart):
     def __init__(self, name: str, diameter: int) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -1,0 +1,1 @@
+"""Sharing a project's pairs and rounds, and collecting the answers."""

@@ -1,0 +1,1 @@
+"""Sending each import and export to the area that it belongs to."""

@@ -1,0 +1,1 @@
+"""Gathering a project's results."""

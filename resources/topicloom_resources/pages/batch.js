@@ -1,0 +1,119 @@
+// Working through the tasks. Answers stay in this browser until they are saved to a file.
+
+const [main, footer, hint] = ["main", "footer", "#hint"].map((q) => document.querySelector(q));
+const storageKey = `topicloom ${batch.person} ${batch.tasks.map((task) => task.token)}`;
+const pieKeys =
+  "A letter gives its slice all that is left, and digits then set the percentage. " +
+  "Arrows choose and nudge, Space locks, = evens out, Esc starts again.";
+let answers = []; // One for each task so far, and null for a skip.
+let [keys, pie, since, unsaved] = [{}, null, 0, false];
+
+function stored(action) {
+  try {
+    action();
+  } catch {
+    document.querySelector("#problem").hidden = false;
+  }
+}
+
+function recall() {
+  stored(() => (answers = JSON.parse(localStorage.getItem(storageKey)) ?? []));
+}
+
+function keep(undone) {
+  unsaved = true;
+  stored(() => localStorage.setItem(storageKey, JSON.stringify(answers)));
+  show(undone);
+}
+
+function answer(said) {
+  const seconds = Math.round((performance.now() - since) / 10) / 100;
+  answers.push(said && { ...said, seconds, time: new Date().toISOString().replace(/\.\d+/, "") });
+  keep();
+}
+
+function button(parent, key, action, content, className = "") {
+  keys[key.toLowerCase()] = action;
+  const made = element("button", { onclick: action, className }, ...content);
+  parent.append(made);
+  return made;
+}
+
+function tool(title, key, action, className) {
+  return button(footer, key, action, [`${title} (${key})`], className);
+}
+
+function askPair() {
+  tool("Same topic", "S", () => answer({ same_votes: batch.votes }), "primary");
+  tool("Different", "D", () => answer({ same_votes: 0 }), "primary");
+  for (let n = 0; n <= batch.votes; n++) keys[n] = () => answer({ same_votes: n });
+  hint.textContent = `Partly the same? Press a number from 0 to ${batch.votes}.`;
+}
+
+function askChoice(task) {
+  const list = main.appendChild(element("div", { className: "options" }));
+  task.choices.forEach(([name], at) => {
+    const content = [element("span", { className: "mark" }, at + 1), element("span", { dir: "auto" }, name)];
+    button(list, String(at + 1), () => answer({ choice: at + 1 }), content);
+  });
+  hint.textContent = "Press its number, or click it.";
+}
+
+function askPie(task, undone) {
+  const names = task.choices.map((_, at) => `share_${at + 1}`);
+  const save = tool("Save", "Enter", () => {
+    if (pie.touched) answer(Object.fromEntries(names.map((name, at) => [name, pie.shares.values[at]])));
+    else hint.textContent = "Nothing was saved. Change the pie first, or press = for even shares.";
+  }, "primary");
+  pie = new Pie(task.choices, undone ? names.map((name) => undone[name]) : undefined, ({ touched }) => {
+    save.disabled = !touched;
+    hint.textContent = pieKeys;
+  });
+  main.append(pie.node);
+}
+
+function show(undone) {
+  const task = batch.tasks[answers.length];
+  const download = document.querySelector("#download");
+  [keys, pie, since, hint.textContent] = [{}, null, performance.now(), ""];
+  for (const each of [main, footer]) each.replaceChildren();
+  document.querySelector("#work").hidden = !task;
+  document.querySelector("#done").hidden = Boolean(task);
+  document.querySelector("#progress").textContent = task ? `${answers.length + 1} of ${batch.tasks.length}` : "";
+  Object.assign(download, { className: task ? "" : "primary", disabled: !answers.some(Boolean) });
+  if (task) {
+    const shown = task.image ? [element("img", { src: task.image, alt: "The picture" })] : task.texts;
+    for (const each of shown.filter(Boolean)) {
+      main.append(element("div", { className: "card text", dir: "auto" }, each));
+    }
+    ({ pairs: askPair, proportions: askPie }[batch.kind] ?? askChoice)(task, undone);
+    tool("Skip", "K", () => answer(null));
+  }
+  tool("Undo", "U", () => answers.length && keep(answers.pop())).disabled = !answers.length;
+}
+
+document.querySelector("#download").onclick = () => {
+  const rows = answers.flatMap((said, at) =>
+    said ? [{ [batch.column]: batch.tasks[at].token, annotator: batch.person, ...said }] : [],
+  );
+  const href = URL.createObjectURL(new Blob([JSON.stringify(rows, null, 1)], { type: "application/json" }));
+  element("a", { href, download: `${batch.title} answers from ${batch.person}.json` }).click();
+  unsaved = false;
+};
+
+// A clicked button must not take the next Enter or Space.
+addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+addEventListener("keydown", (event) => {
+  const isForButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
+  if (event.ctrlKey || event.metaKey || event.altKey || isForButton) return;
+  const action = keys[event.key.toLowerCase()];
+  if (action && !event.repeat) action();
+  if (action || pie?.key(event)) event.preventDefault();
+});
+// The same page in a second tab.
+addEventListener("storage", () => (recall(), show()));
+addEventListener("beforeunload", (event) => {
+  if (unsaved && !document.querySelector("#problem").hidden) event.preventDefault();
+});
+recall();
+show();
