@@ -8,7 +8,7 @@ from importlib import import_module
 
 from topicloom.errors import TopicloomError
 
-_EXTRAS = {"torch": "PyTorch", "gensim": "gensim"}
+_EXTRAS = {"torch": "PyTorch", "gensim": "gensim", "distributed": "Dask"}
 
 
 def start[Result](call: Callable[[], Result], daemon: bool = False) -> Future[Result]:

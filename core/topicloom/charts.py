@@ -70,7 +70,7 @@ def heat(title: str, rows: Sequence[str], columns: Sequence[str], shares: Floats
     cell = min(max((_WIDTH - left - 90) / max(len(columns), 1), 42), 170)
     widest = max(map(_FONT.width, columns), default=0)
     is_slanted = widest > cell
-    top = 76 + is_slanted * 0.6 * min(widest, 150)
+    top = 76 + is_slanted * 0.6 * min(widest, 190)
     svg = _page(
         title, top + _ROW * len(rows) + _MARGIN, max(_WIDTH, left + cell * len(columns) + 90)
     )
@@ -79,7 +79,7 @@ def heat(title: str, rows: Sequence[str], columns: Sequence[str], shares: Floats
     for column, name in enumerate(columns):
         x = left + (column + 0.5) * cell
         heading = _text(
-            svg, _FONT.shortened(name, 150), x, top - 12, "start" if is_slanted else "middle"
+            svg, _FONT.shortened(name, 190), x, top - 12, "start" if is_slanted else "middle"
         )
         if is_slanted:
             heading.set("transform", f"rotate(-40 {x:.1f} {top - 12:.1f})")

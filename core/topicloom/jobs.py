@@ -31,7 +31,9 @@ class Job:
         self,
         on_progress: Callable[[Progress], None] | None = None,
         on_snapshot: Callable[[Any], None] | None = None,
+        scheduler: str | None = None,
     ) -> None:
+        self.scheduler = scheduler  # A Dask cluster's address, for work that can be spread.
         self._on_progress = on_progress
         self._on_snapshot = on_snapshot
         self._cancelled = threading.Event()

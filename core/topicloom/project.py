@@ -42,7 +42,7 @@ from topicloom.records import (
     Text,
     annotator_name,
 )
-from topicloom.store import answers, imports, preferences, rounds, runs, steering, texts
+from topicloom.store import answers, fits, imports, preferences, rounds, runs, steering, texts
 from topicloom.store.database import Store
 from topicloom.topics.operations import browse, checking, fit, pairs, predict, steer, stop_words
 from topicloom.topics.operations.shelf import Shelf
@@ -50,6 +50,7 @@ from topicloom.topics.quality import Quality
 from topicloom.topics.run import Run
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS
 from topicloom.topics.trends import Breakdown
+from topicloom.trials.operations.facade import Models
 
 
 class Project:
@@ -64,6 +65,7 @@ class Project:
         self._shelf = Shelf(self._store)
         self.maps = Maps(self._shelf)
         self.dialogues = Dialogues(self._shelf)
+        self.models = Models(self._shelf)
         self.crowd = Crowd(self._shelf)
 
     def __enter__(self) -> Self:
@@ -253,7 +255,7 @@ class Project:
         return current.named(self._store) if current else None
 
     def runs(self) -> list[RunInfo]:
-        return runs.listed(self._store)
+        return fits.listed(self._store)
 
     @property
     def needs_refit(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from topicloom.wording import counted
+from topicloom.wording import counted, duration
 
 VOTES = 5
 EXPORTS = ("texts", "topics", "pairs", "checks", "shares")
@@ -14,6 +14,7 @@ MAP_MODEL = "som"
 MAP_EXPORTS = ("nodes", "sentences", "documents", "map")
 ROUND_EXPORTS = ("judgments", "consensus", "annotators", "study")
 CHARTED = ("topics", "shares", "map", "timeline", "transitions", "annotators", "study")
+ALL_SHEETS = "*"  # No sheet can be called that.
 BATCH = "batch"
 BATCH_FORMS = {
     "page": "A web page for each person",
@@ -157,10 +158,25 @@ class RunInfo:
     topics: int
     seed: int
     created: str
+    name: str
+    seconds: float | None  # Of its first fit and every update since.
+    settings: dict[str, Any]
+    is_current: bool
 
     @property
     def title(self) -> str:
-        return f"Run {self.number}: {self.model}, {self.topics} topics, seed {self.seed}"
+        return (
+            self.name or f"Run {self.number}: {self.model}, {self.topics} topics, seed {self.seed}"
+        )
+
+    @property
+    def described(self) -> str:
+        shown = {name: value for name, value in self.settings.items() if name != "topics" and value}
+        return ", ".join(f"{name} {value}" for name, value in (shown | {"seed": self.seed}).items())
+
+    @property
+    def took(self) -> str:
+        return "–" if self.seconds is None else duration(self.seconds)
 
 
 @dataclass(frozen=True)
@@ -232,5 +248,5 @@ class ImportReport:
         lines = [f"Updated {self.updated:,}."] * bool(self.updated)
         for reason, places in self.skipped.items():
             shown = ", ".join(places[:5]) + (", …" if len(places) > 5 else "")
-            lines.append(f"Skipped {len(places):,} ({reason}): {shown}.")
+            lines.append(f"Skipped {len(places):,} ({reason}): {shown}" + "." * (len(places) <= 5))
         return lines + self.notes

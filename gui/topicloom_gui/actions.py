@@ -26,6 +26,7 @@ PANELS = {
     "map": "Ctrl+6",
     "dialogues": "Ctrl+7",
     "annotators": "Ctrl+8",
+    "models": "Ctrl+9",
     "studies": "Ctrl+Shift+S",
 }
 CLASS_KEYS = 9
@@ -61,6 +62,13 @@ SPECS = [
     Spec("move", "Topics", "Move to topic…", ("Ctrl+Shift+M",)),
     Spec("release", "Topics", "Release merges, splits and moves"),
     Spec("predict", "Topics", "Give topics to another file…", (), True),
+    Spec("measure", "Topics", "Measure all", (), submenu="Runs"),
+    Spec("use_run", "Topics", "Make current", submenu="Runs"),
+    Spec("rename_run", "Topics", "Name…", submenu="Runs"),
+    Spec("repeat_run", "Topics", "Repeat exactly", submenu="Runs"),
+    Spec("delete_run", "Topics", "Delete…", submenu="Runs"),
+    Spec("save_figures", "Topics", "Export these figures…", submenu="Runs"),
+    Spec("cluster", "Topics", "Use a cluster…"),
     Spec("same", "Pairs", "Same topic", ("S",)),
     Spec("different", "Pairs", "Different", ("D",)),
     Spec("skip", "Pairs", "Skip", ("K",)),

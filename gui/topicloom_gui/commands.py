@@ -20,6 +20,7 @@ from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
+from topicloom_gui.dialogs.base import ask_for_text
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
 from topicloom_gui.dialogs.map import MapDialog
@@ -56,6 +57,7 @@ class Commands:
             "import_answers": partial(
                 files.ask_for_texts, window, partial(self.preview_import, kind=ANSWERS)
             ),
+            "cluster": self._ask_cluster,
             "paste": self._paste,
             "open": partial(files.ask_for_project, window, self.open_project),
             "sample": self.open_sample,
@@ -78,6 +80,17 @@ class Commands:
                 Exports(window, workspace).handlers() | Organising(window, workspace).handlers()
             )
         return found
+
+    def _ask_cluster(self) -> None:
+        def take(address: str) -> None:
+            self._runner.scheduler = address.strip() or None
+
+        hint = (
+            "Until you quit, texts are sent there for encoding and trials. Empty it to work here."
+        )
+        ask_for_text(
+            self._window, "Dask scheduler’s address", hint, self._runner.scheduler or "", take
+        )
 
     def _paste(self) -> None:
         content = QApplication.clipboard().mimeData()

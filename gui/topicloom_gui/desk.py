@@ -15,6 +15,7 @@ from topicloom_gui.panels.annotators.panel import AnnotatorsPanel
 from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.dialogues.panel import DialoguesPanel
 from topicloom_gui.panels.map.panel import MapPanel
+from topicloom_gui.panels.models.panel import ModelsPanel
 from topicloom_gui.panels.pairs.panel import PairsPanel
 from topicloom_gui.panels.rounds.base import RoundPanel
 from topicloom_gui.panels.rounds.proportions import ProportionsPanel
@@ -32,6 +33,7 @@ _KINDS: dict[str, tuple[Callable[[Workspace, Actions], Panel], str]] = {
     "map": (MapPanel, "map-outline"),
     "dialogues": (DialoguesPanel, "forum-outline"),
     "annotators": (AnnotatorsPanel, "account-group-outline"),
+    "models": (ModelsPanel, "scale-balance"),
     "studies": (StudiesPanel, "flask-outline"),
 }
 

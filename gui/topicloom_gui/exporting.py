@@ -63,9 +63,8 @@ class Exports:
 
     def _ask_shares(self) -> None:
         workspace = self._workspace
-        used = {name for each in workspace.roles for name in (each.text, each.id, each.date)}
         over_time = "Time" * any(each.date for each in workspace.roles)
-        names = [name for name in workspace.columns if name not in used]
+        names = workspace.other_columns
         Picker(
             self._window,
             "Topic shares by:",

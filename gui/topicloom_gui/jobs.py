@@ -34,6 +34,7 @@ class Runner(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
+        self.scheduler: str | None = None  # Never stored: texts leave only when the user says so.
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -59,7 +60,11 @@ class Runner(QObject):
             self.post(lambda: self._end(task, *outcome))
 
         # The status bar reads progress from a timer, so a job may report as often as it likes.
-        task.job = Job(lambda state: setattr(task, "progress", state), show if snapshot else None)
+        task.job = Job(
+            lambda state: setattr(task, "progress", state),
+            show if snapshot else None,
+            self.scheduler,
+        )
         task.thread = threading.Thread(target=run, name=title or "query")
         self.tasks.append(task)
         task.thread.start()

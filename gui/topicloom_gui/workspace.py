@@ -23,6 +23,7 @@ class Workspace(QObject):
     texts_changed = Signal()
     topics_changed = Signal()
     answers_changed = Signal()
+    runs_changed = Signal()
     rounds_changed = Signal()
     annotator_changed = Signal()
     history_changed = Signal()
@@ -51,6 +52,12 @@ class Workspace(QObject):
         self.following = Following(project, project.dialogues, runner, self)
         project.listen(lambda tables: runner.post(lambda: self._changed(tables)))
         self._load()
+
+    @property
+    def other_columns(self) -> list[str]:
+        """Those that could put texts in groups."""
+        used = {name for each in self.roles for name in (each.text, each.id, each.date)}
+        return [name for name in self.columns if name not in used]
 
     def close(self) -> None:
         self._closed = True
@@ -93,6 +100,7 @@ class Workspace(QObject):
             self.rounds_changed.emit()
         if tables & _SHOWN:
             self._load()
+            self.runs_changed.emit()
         if tables & _FITTED:
             self._refit_wanted = True
             self._catch_up()

@@ -77,6 +77,15 @@ def test_a_batch_holds_only_what_is_to_be_judged(empty, tmp_path, form):
         assert secret not in content
 
 
+def test_a_second_batch_asks_other_pairs(project, tmp_path):
+    project.fit(topics=4)
+    asked = set()
+    for name in "ab":
+        project.share(tmp_path / name, form="mturk", count=10)
+        asked |= {(row["text_a"], row["text_b"]) for row in read_csv(tmp_path / name / "tasks.csv")}
+    assert len(asked) == 20
+
+
 def test_overlap_is_dealt_evenly(project, tmp_path):
     made, hands = project.crowd.new_round(categories=["a", "b"]), []
     for path in project.share(tmp_path / "out", list("ABCDE"), made, "project", overlap=3).files:

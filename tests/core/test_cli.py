@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -106,3 +107,18 @@ def test_rounds_and_annotators(run, planted_file, tmp_path):
     assert "40 of 40" in run("review p --round pies")
     run("rounds p --delete pies", 1, typed="n\n")
     assert "pies" not in run("rounds p --delete pies", typed="y\n")
+
+
+def test_comparing_runs(run, planted_file, tmp_path):
+    run("import p planted.csv")
+    table = run("compare p --model guided --model lda --topics 4 --against theme -o c.json")
+    assert "n/a" in table
+    assert [row["accuracy"] for row in json.loads((tmp_path / "c.json").read_text())] == [1, 1]
+    assert "* 1" in run("runs p --name 1 First --use first")
+    assert "exactly the same" in run("runs p --repeat 2")
+    assert "0 of 120" in run("runs p --diff 1 2")
+    assert "Use 4 topics" in run("search p --topics 2 --topics 4 --topics 9 --folds 3")
+    assert "clda, tag" in run("simulate p --label theme --model clda --answers 10 --repeats 1")
+    assert "RTM" in run(
+        "experiments planted.csv --label theme --repeats 2 --pairs 10 --iterations 50"
+    )

@@ -288,3 +288,16 @@ def test_unlike_texts_replace_only_on_request(project):
         project.import_data(other)
     assert project.import_data(other, update=True).updated == 1
     assert project.text("t1").cells["theme"] == "fruit"
+
+
+def test_ids_that_lost_their_zeros_still_match(empty):
+    empty.import_data([{"id": "007", "text": "the bus was late"}])
+    assert empty.import_data([{"id": 7, "text": "the bus was late!"}]).updated == 1
+    assert cells(empty) == [{"id": "007", "text": "the bus was late!"}]
+
+
+def test_nested_texts_and_all_sheets(empty):
+    empty.import_data([{"n": 1, "post": {"body": "the bus was late", "likes": 2}}])
+    assert empty.texts()[0].text == "the bus was late"
+    both = workbook(A=[["text"], ["one"]], B=[["Text"], ["two"]])
+    assert load(empty, "a.xlsx", both, sheet="*").added == 2

@@ -10,7 +10,7 @@ from topicloom.text.corpus import Corpus
 from topicloom.topics.fitting import Evidence
 from topicloom.topics.sampler import schedule
 from topicloom.topics.sampler.chain import Chain
-from topicloom.topics.settings import SamplerSettings
+from topicloom.topics.settings import LinkSettings, SamplerSettings
 
 SETTINGS = SamplerSettings(alpha=0.4, beta=0.3)
 
@@ -64,6 +64,23 @@ def test_the_chain_visits_states_as_often_as_enumeration_says(votes):
     assert distance_to(exact, corpus, 3, votes, 30_000) < 0.03
     if votes:
         assert distance_to(exact, corpus, 3, [], 30_000) > 0.06
+
+
+def test_rtm_visits_states_as_often_as_enumeration_says():
+    corpus, eta = corpus_of([[0, 1], [2], [1], [0]]), np.array([3.0, 0.5])
+    owners, exact = np.arange(4).repeat(corpus.lengths), Counter()
+    for state, chance in exact_posterior(corpus, 2, []).items():
+        shares = np.zeros((4, 2))
+        np.add.at(shares, (owners, state), 1 / corpus.lengths[owners])
+        exact[state] = chance * np.exp(eta @ (shares[0] * shares[1] + shares[0] * shares[3]))
+    evidence = Evidence(np.array([[0, 1, 5, 0], [0, 3, 4, 1], [1, 2, 0, 5]]))
+    settings, rng = LinkSettings(**vars(SETTINGS)), np.random.default_rng(0)
+    chain, seen = Chain(corpus, np.zeros(5, int), 2, evidence, settings, rng), Counter()
+    chain.links.weights[:2] = eta
+    for _ in range(40_000):
+        chain.advance(0, None)
+        seen[tuple(chain.assignments.tolist())] += 1
+    assert sum(abs(seen[s] / 40_000 - p / exact.total()) for s, p in exact.items()) / 2 < 0.03
 
 
 def test_it_is_exact_with_more_topics_than_lanes():

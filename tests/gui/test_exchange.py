@@ -28,9 +28,7 @@ def test_a_batch_is_shared_answered_in_the_window_and_collected(fitted, tmp_path
     fitted.open(small)
     fitted.press("S", "D", "3", "S")
     fitted.open(home)
-    fitted.press("Ctrl+Shift+B")
-    fitted.type(str(small))
-    fitted.dialog.accept()
+    fitted.window.commands.open_paths([small, small])
     fitted.settle()
     assert [(a.annotator, a.same_votes) for a in fitted.project.answers()] == [
         ("Cy", n) for n in (5, 0, 3)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from topicloom.cli import batches, crowd, dialogues, files, maps, pairs, topics
+from topicloom.cli import batches, crowd, dialogues, files, maps, pairs, topics, trials
 from topicloom.cli.console import printable
 from topicloom.errors import TopicloomError
 from topicloom.version import __version__
@@ -26,6 +26,7 @@ class _Commands(click.Group):
         *pairs.COMMANDS,
         *crowd.COMMANDS,
         *batches.COMMANDS,
+        *trials.COMMANDS,
         *maps.COMMANDS,
         *dialogues.COMMANDS,
     ],

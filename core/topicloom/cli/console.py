@@ -21,6 +21,11 @@ format_option = click.option(
     "--format", type=click.Choice(list(FORMATS)), help="How to read the file. Guessed if left out."
 )
 sheet_option = click.option("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Spread the work over this Dask cluster. It gets your texts.",
+)
 output_option = click.option(
     "-o", "--output", type=FILE, required=True, help="A .csv, .jsonl, .xlsx or .parquet file."
 )
@@ -51,10 +56,13 @@ def say(*lines: str) -> None:
 
 
 @contextmanager
-def opened(path: Path, create: bool = False) -> Iterator[tuple[Project, Job]]:
+def opened(
+    path: Path, create: bool = False, scheduler: str | None = None
+) -> Iterator[tuple[Project, Job]]:
     from topicloom.project import Project
 
     with Project(path, create) as project, progress() as job:
+        job.scheduler = scheduler
         yield project, job
 
 

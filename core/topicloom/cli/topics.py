@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topicloom.cli.console import opened, print_table, project_argument, say
+from topicloom.cli.console import opened, print_table, project_argument, say, scheduler_option
 from topicloom.cli.dialogues import print_classes
 from topicloom.cli.maps import print_map
 from topicloom.dialogue.settings import TrackerSettings
@@ -67,10 +67,11 @@ def _run_of(project: Project) -> Run:
     "--model", type=click.Choice([*MODELS, MAP_MODEL, TRACKER]), help=f"[default: {DEFAULT_MODEL}]"
 )
 @_model_options
-def fit(path: Path, model: str | None, **options: Any) -> None:
+@scheduler_option
+def fit(path: Path, model: str | None, scheduler: str | None, **options: Any) -> None:
     """Find topics, make a map (som) or train a tracker. With no options, update all three."""
     given = {name: value for name, value in options.items() if value is not None}
-    with opened(path) as (project, job):
+    with opened(path, scheduler=scheduler) as (project, job):
         run, atlas, tracking, dialogues = None, None, None, project.dialogues
         has_tracker = not model and dialogues.current.settings is not None
         if not model and not given and (project.run or project.maps.current or has_tracker):
@@ -194,15 +195,4 @@ def stop_words(path: Path, add: tuple[str, ...], remove: tuple[str, ...]) -> Non
     say(*lines)
 
 
-@click.command()
-@project_argument
-def runs(path: Path) -> None:
-    """List every fit of topics."""
-    with opened(path) as (project, _):
-        rows = [
-            [str(r.number), r.model, str(r.topics), str(r.seed), r.created] for r in project.runs()
-        ]
-    print_table([">Run", "Model", ">Topics", ">Seed", "Made (UTC)"], rows)
-
-
-COMMANDS = [runs, fit, topics, shares, rename, merge, split, move, release, stop_words]
+COMMANDS = [fit, topics, shares, rename, merge, split, move, release, stop_words]

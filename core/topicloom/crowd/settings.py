@@ -34,7 +34,7 @@ TASKS = {
 }
 QUESTIONS = {
     PAIRS: "Are these about the same topic?",
-    PROPORTIONS: "How much of this is each of these?",
+    PROPORTIONS: "How much of it belongs to each category?",
     LABELS: "Which label fits best?",
     "words": "Which word does not belong with the others?",
     "topics": "Which list of words does not belong with this text?",

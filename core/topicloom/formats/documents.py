@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from topicloom.errors import TopicloomError
-from topicloom.formats import grid, kinds
+from topicloom.formats import grid, kinds, pdf
 from topicloom.formats.table import Cells, How, Table, read_text
 from topicloom.jobs import Job
 
@@ -36,7 +35,8 @@ class Document:
 
 def load(path: Path, kind: str, job: Job) -> Document:
     if kind == "pdf":
-        return _pdf(path, job)
+        paragraphs = pdf.paragraphs(path, job)
+        return Document("", "page", paragraphs, [], [text for _, text in paragraphs])
     if kind == "word":
         return _html(path, _word_as_html(path), job)
     content = read_text(path)
@@ -126,36 +126,3 @@ def _rows(table: Any) -> list[Cells]:
             cells += [""] * (int(span) - 1 if span.isdecimal() and len(span) < 3 else 0)
         rows.append(tuple(cells))
     return rows
-
-
-def _pdf(path: Path, job: Job) -> Document:
-    import logging
-
-    from pdfminer.high_level import extract_pages
-    from pdfminer.layout import LAParams, LTTextContainer
-
-    logging.getLogger("pdfminer").setLevel(logging.ERROR)
-    document, pages = (
-        Document(place="page"),
-        extract_pages(path, laparams=LAParams(line_margin=0.6)),
-    )
-    while True:
-        job.check()
-        try:
-            page = next(pages, None)
-        except Exception as error:  # As with Word.
-            raise kinds.damaged(path) from error
-        if page is None:
-            break
-        for box in page:
-            lines = box.get_text() if isinstance(box, LTTextContainer) else ""
-            text = " ".join(re.sub(r"(?<=[^\W\d])-\n(?=[a-zà-ÿа-я])", "", lines).split())
-            text = re.sub("[\ufb00-\ufb06]", lambda found: normalize("NFKC", found[0]), text)
-            if any(map(str.isalpha, text)):
-                document.paragraphs.append((str(page.pageid), text))
-    document.lines = [text for _, text in document.paragraphs]
-    if not document.lines:
-        raise TopicloomError(
-            f"{path.name} has only pictures of text, if any. Run it through text recognition first."
-        )
-    return document

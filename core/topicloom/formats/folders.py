@@ -6,7 +6,7 @@ from pathlib import Path
 from topicloom.errors import TopicloomError
 from topicloom.formats import documents, kinds
 from topicloom.formats.archives import files_in
-from topicloom.formats.table import Table, read_text
+from topicloom.formats.table import Table, joined, read_text
 from topicloom.jobs import Job
 
 TEXTS = {".txt", ".text", ".docx", ".pdf", *kinds.DOCUMENTS}
@@ -57,14 +57,4 @@ def texts_in(path: Path, files: list[Path], job: Job) -> Table:
 def _tables(path: Path, files: list[Path], read_table: Callable[[Path], Table]) -> Table:
     if len(files) == 1:
         return read_table(path / files[0])
-    table, spellings = Table(path), dict[str, str]()
-    for file in files:
-        part, name = read_table(path / file), file.as_posix()
-        names = [spellings.setdefault(column.casefold(), column) for column in part.columns]
-        renamed = dict(zip(part.columns, names, strict=True))
-        for place, row in zip(part.places, part.rows, strict=True):
-            cells = {renamed[column]: cell for column, cell in row.items() if column in renamed}
-            table.add(f"{place} of {name}", {"file": name} | cells)
-        table.report.include(part.report, name)
-    table.columns = list(dict.fromkeys([*spellings.values(), "file"]))
-    return table
+    return joined(path, "file", {file.as_posix(): read_table(path / file) for file in files})

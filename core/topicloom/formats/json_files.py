@@ -118,10 +118,14 @@ def rows_in(value: Any) -> list[Any]:
     return [{"id": name, "text": text} for name, text in value.items()]
 
 
-def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]], as_list: bool = False
+) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        for row in rows:
+        file.write("[" * as_list)
+        for at, row in enumerate(rows):
             cells = {
                 name: cell for name, cell in zip(columns, row, strict=True) if cell is not ABSENT
             }
-            file.write(to_json(cells) + "\n")
+            file.write(f"{',' * bool(at)}\n{to_json(cells)}" if as_list else f"{to_json(cells)}\n")
+        file.write("\n]\n" * as_list)

@@ -29,6 +29,8 @@ def kind_of(path: Path) -> str:
         raise TopicloomError(f"{path.name} is over 1 GB. Split it and import the parts.")
     with path.open("rb") as file:
         start = file.read(600)
+    if start.startswith(b"{\\rtf"):
+        raise TopicloomError(f"{path.name} is in Rich Text Format. Save it as .docx or plain text.")
     kind = next((kind for mark, kind in _STARTS.items() if start.startswith(mark)), None)
     if kind == "zip":
         return _kind_of_zip(path)

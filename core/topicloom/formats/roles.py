@@ -1,11 +1,12 @@
 """Guessing which column holds the text, the id, the tags and the date."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError, require_choice
-from topicloom.formats.table import Table
+from topicloom.formats.table import Row, Table
 from topicloom.records import Roles
 
 _TEXT = (
@@ -85,3 +86,28 @@ def chosen(
             f"column: {table.listed_columns}."
         )
     return roles
+
+
+def flattened(table: Table, text: str | None) -> Table:
+    """Where the texts lie inside JSON objects, each member becomes a column such as post.body."""
+
+    def members(row: Row, prefix: str = "") -> Iterator[tuple[str, Any]]:
+        for name, cell in row.items():
+            is_object = isinstance(cell, dict) and cell
+            yield from members(cell, f"{prefix}{name}.") if is_object else [(prefix + name, cell)]
+
+    if table.rows.names or not any(isinstance(cell, dict) for cell in table.rows[0].values()):
+        return table
+    found = guess(table).text if text is None else text
+    if (
+        found in table.columns
+        and not isinstance(table.rows[0].get(found), dict)
+        and (text or is_usual_name(found or ""))
+    ):
+        return table
+    flat, columns = Table(table.path, report=table.report), dict[str, None]()
+    for place, row in zip(table.places, table.rows, strict=True):
+        flat.add(place, cells := dict(members(row)))
+        columns.update(dict.fromkeys(cells))
+    flat.columns = list(columns)
+    return flat

@@ -11,8 +11,9 @@ from topicloom.background import start, wait_for
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
 from topicloom.formats import grid, kinds
-from topicloom.formats.table import How, Table
+from topicloom.formats.table import How, Table, joined
 from topicloom.jobs import Job
+from topicloom.records import ALL_SHEETS
 
 _DOMINANT = 3
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -51,14 +52,20 @@ def read(path: Path, how: How, job: Job) -> Table:
         raise kinds.damaged(path) from error
     if not sheets:
         return Table(path)
-    name = _chosen(path, {name: s.height * s.width for name, s in sheets.items()}, how)
-    sheet = sheets[name]
-    # The rows start at the top of the sheet, and the cells at its first used column.
-    rows = ((n, tuple(map(spelled, row))) for n, row in enumerate(sheet.iter_rows(), 1))
-    table = grid.read(path, rows, how.has_header, job)
+
+    def table_of(name: str) -> Table:
+        # The rows start at the top of the sheet, and the cells at its first used column.
+        rows = (tuple(map(spelled, row)) for row in sheets[name].iter_rows())
+        return grid.read(path, enumerate(rows, 1), how.has_header, job)
+
+    if how.sheet == ALL_SHEETS:
+        name, table = ALL_SHEETS, joined(path, "sheet", {name: table_of(name) for name in sheets})
+    else:
+        name = _chosen(path, {name: s.height * s.width for name, s in sheets.items()}, how)
+        table = table_of(name)
+        if rest := ", ".join(f"“{other}”" for other in sheets if other != name):
+            table.report.notes.append(f"Read the sheet “{name}”, and not {rest} (--sheet).")
     table.sheets, table.sheet = list(sheets), name
-    if len(sheets) > 1:
-        table.report.notes.append(f"Read the sheet “{name}”, of {len(sheets)} with data.")
     return table
 
 
@@ -72,7 +79,9 @@ def _chosen(path: Path, sizes: dict[str, int], how: How) -> str:
         if name.strip().casefold() == str(how.sheet).strip().casefold():
             return name
     cause = "several sheets with data" if how.sheet is None else f"no sheet “{how.sheet}” with data"
-    raise TopicloomError(f"{path.name} has {cause}. Choose one (--sheet): {', '.join(sizes)}.")
+    raise TopicloomError(
+        f"{path.name} has {cause}. Choose one (--sheet), or * for all: {', '.join(sizes)}."
+    )
 
 
 def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -119,6 +119,21 @@ class Table:
         return ", ".join(f"“{name[:40]}”" for name in self.columns[:30])
 
 
+def joined(path: Path, source: str, parts: dict[str, Table]) -> Table:
+    """One under another, with a column that says which each row is from."""
+    table, spellings = Table(path), dict[str, str]()
+    for name, part in parts.items():
+        renamed = {
+            column: spellings.setdefault(column.casefold(), column) for column in part.columns
+        }
+        for place, row in zip(part.places, part.rows, strict=True):
+            cells = {renamed[column]: cell for column, cell in row.items() if column in renamed}
+            table.add(f"{place} of {name}", {source: name} | cells)
+        table.report.include(part.report, name)
+    table.columns = list(dict.fromkeys([*spellings.values(), source]))
+    return table
+
+
 def plain_name(column: str) -> str:
     return "_".join(column.casefold().split())
 

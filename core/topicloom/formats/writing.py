@@ -15,6 +15,7 @@ _WRITERS: dict[str, Any] = {
     ".csv": delimited.write,
     ".tsv": partial(delimited.write, separator="\t"),
     ".jsonl": json_files.write,
+    ".json": partial(json_files.write, as_list=True),
     ".parquet": parquet.write,
     ".xlsx": sheets.write,
 }
@@ -23,7 +24,8 @@ _WRITERS: dict[str, Any] = {
 def require_known_kind(path: Path) -> None:
     if path.suffix.lower() not in _WRITERS:
         raise TopicloomError(
-            f"Cannot write {path.name}. End it in .csv, .tsv, .jsonl, .xlsx or .parquet."
+            f"Cannot write {path.name}. End it in .csv, .tsv, .jsonl, .json, .xlsx or "
+            f".parquet, or for a chart .png or .svg."
         )
 
 

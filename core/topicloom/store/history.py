@@ -14,6 +14,7 @@ _BULK_TABLES = (
     "embeddings",
     "images",
     "revisions",
+    "results",
     "tasks",
     "search",
     "sqlite_",

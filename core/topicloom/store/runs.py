@@ -13,7 +13,8 @@ from sqlite_utils import Database
 from topicloom.arrays import Array
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.records import MAP_MODEL, TRACKER, RunInfo
+from topicloom.records import MAP_MODEL, TRACKER
+from topicloom.store import fits
 from topicloom.store.database import Store
 from topicloom.version import __version__
 
@@ -47,22 +48,10 @@ def current_id(store: Store, model: str | None = None) -> int | None:
             " JOIN fits ON fits.id = fit_id JOIN imports ON imports.id = last_import"
             " WHERE ready AND fits.visible AND imports.visible "
             " AND coalesce(model = ?, model NOT IN (?, ?))"
-            " ORDER BY fit_id DESC, runs.id DESC LIMIT 1",
+            f" ORDER BY {fits.LATEST_FIRST}, runs.id DESC LIMIT 1",
             (model, MAP_MODEL, TRACKER),
         ).fetchall()
     return int(rows[0][0]) if rows else None
-
-
-def listed(store: Store) -> list[RunInfo]:
-    with store.read() as db:
-        rows = db.execute(
-            "SELECT fit_id, max(runs.id), model, json_array_length(summary, '$.topics'), seed,"
-            " runs.created FROM runs JOIN fits ON fits.id = fit_id"
-            " JOIN imports ON imports.id = last_import WHERE ready AND fits.visible"
-            " AND imports.visible AND model NOT IN (?, ?) GROUP BY fit_id ORDER BY fit_id",
-            (MAP_MODEL, TRACKER),
-        ).fetchall()
-    return [RunInfo(*row) for row in rows]
 
 
 def load(store: Store, run_id: int) -> tuple[Record, dict[str, Array]]:
@@ -152,6 +141,7 @@ def publish(
         )
     if first and not visible:
         with store.write(undo_label) as db:
+            fits.put_aside(db)
             db.execute("UPDATE fits SET visible = 1 WHERE id = ?", [fit_id])
             if also:
                 also(db)

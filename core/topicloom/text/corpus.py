@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,13 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+    def part(self, rows: Ints) -> Corpus:
+        """These texts, which must be in ascending order."""
+        kept = np.zeros(len(self), bool)
+        kept[rows] = True
+        starts = np.concatenate([[0], self.lengths[rows].cumsum()])
+        return replace(self, starts=starts, tokens=self.tokens[kept.repeat(self.lengths)])
 
     @cached_property
     def lengths(self) -> Ints:

@@ -1,4 +1,4 @@
-"""LDA (Blei et al. 2003) and cLDA (Yang et al. 2016), which is LDA given votes on pairs."""
+"""LDA (Blei et al. 2003), and given answers to pairs, cLDA (Yang et al. 2016) and RTM."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -44,6 +44,7 @@ def fit(
     sweeps = min(_FURTHER_SWEEPS, settings.iterations) if start else settings.iterations
     samples = range(sweeps - 1, sweeps // 2 - 1, -_SWEEPS_PER_SAMPLE)
     word_counts, vote_counts = np.zeros_like(chain.word_counts), chain.votes.counts() * 0.0
+    links, linked_shares = chain.links, chain.links.shares * 0
     with ThreadPoolExecutor(settings.threads) as helpers:
         for sweep in range(sweeps):
             if not start:
@@ -51,8 +52,11 @@ def fit(
             for turn in range(chain.rounds):
                 chain.advance(turn, helpers)
                 job.progress("Finding topics", (sweep + (turn + 1) / chain.rounds) / sweeps)
+            if len(links.texts) and sweep % _SWEEPS_PER_SAMPLE == 0:
+                links.learn()
             if sweep in samples:
                 word_counts += chain.word_counts
+                linked_shares += links.shares / len(samples)
             if sweep >= sweeps // 2 and len(vote_counts):
                 vote_counts += chain.votes.counts() / (sweeps - sweeps // 2)
             if not start:
@@ -63,8 +67,13 @@ def fit(
         word_counts = earlier + _WEIGHT_OF_FURTHER * (word_counts - earlier)
     priors = np.full((len(corpus), topic_count), settings.alpha, np.float32)
     priors[chain.votes.texts] += vote_counts
-    proportions = fold_in(corpus, _word_shares(word_counts, settings), priors, job)
-    return Fitted(proportions, {"assignments": chain.assignments, "word_counts": word_counts})
+    proportions = fold_in(corpus, word_shares(word_counts, settings), priors, job)
+    lengths = corpus.lengths[links.texts, None]
+    proportions[links.texts] = normalised(linked_shares * lengths + priors[links.texts])
+    state = {"assignments": chain.assignments, "word_counts": word_counts}
+    return Fitted(
+        proportions, state | ({"link_weights": links.weights} if len(links.texts) else {})
+    )
 
 
 def predict(
@@ -75,7 +84,7 @@ def predict(
     return fold_in(new, _implied_word_shares(corpus, proportions, settings, job), priors, job)
 
 
-def _word_shares(word_counts: Floats, settings: SamplerSettings) -> Floats:
+def word_shares(word_counts: Floats, settings: SamplerSettings) -> Floats:
     return normalised((word_counts + settings.beta).T).T
 
 
@@ -88,7 +97,7 @@ def _implied_word_shares(
     word_counts = counts.T @ proportions
     step = _CELLS_AT_ONCE // proportions.shape[1]
     for _ in range(4):
-        shares = _word_shares(word_counts, settings)
+        shares = word_shares(word_counts, settings)
         for first in range(0, counts.nnz, step):
             job.check()
             part = slice(first, first + step)
@@ -97,7 +106,7 @@ def _implied_word_shares(
             )
             ratios.data[part] = counts.data[part] / np.maximum(expected, 1e-20)
         word_counts = shares * (ratios.T @ proportions)
-    return _word_shares(word_counts, settings)
+    return word_shares(word_counts, settings)
 
 
 def _first_assignments(

@@ -17,8 +17,11 @@ _HASHTAG = re.compile(r"(?<!\w)#([^\W\d]\w+)")
 _KEYWORDS = 200
 
 
-def variances(proportions: Floats, concentrations: Floats) -> Floats:
+def variances(proportions: Floats, lengths: Ints, alpha: float, votes: Ints) -> Floats:
     """The summed variance of each text's shares under its Dirichlet posterior."""
+    concentrations = lengths + float(alpha * proportions.shape[1])
+    ends, cast = votes[:, :2].ravel(), votes[:, 2:].sum(axis=1).repeat(2)
+    np.add.at(concentrations, ends[ends >= 0], cast[ends >= 0])
     return np.asarray((1 - np.einsum("ik,ik->i", proportions, proportions)) / (concentrations + 1))
 
 

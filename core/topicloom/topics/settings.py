@@ -25,6 +25,11 @@ class SamplerSettings(Settings):
 
 
 @dataclass(frozen=True)
+class LinkSettings(SamplerSettings):
+    """With these, the sampler reads "same" answers as RTM's links."""
+
+
+@dataclass(frozen=True)
 class GuidedSettings(Settings):
     encoder: str = option(
         "auto",
@@ -53,6 +58,12 @@ MODELS = {
         "Words and answers (cLDA)",
         "Groups texts by their words, with nothing to download. Each answer moves its two texts.",
         SamplerSettings,
+        True,
+    ),
+    "rtm": Model(
+        "Words and links (RTM)",
+        "The baseline that cLDA was tested against. It hears only the answer “same”.",
+        LinkSettings,
         True,
     ),
     "lda": Model(

@@ -11,7 +11,7 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QWidget
 
 from topicloom.project import Project
-from topicloom.records import ADDED, FORMATS, JUDGED, ROLES, Preview
+from topicloom.records import ADDED, ALL_SHEETS, FORMATS, JUDGED, ROLES, Preview
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
@@ -172,7 +172,11 @@ class ImportDialog(Dialog):
         self._rows.setHorizontalHeaderLabels([one_line(name, 60) for name in preview.columns])
         for cells in preview.rows:
             self._rows.appendRow([QStandardItem(one_line(cell)) for cell in cells[:200]])
-        refill(self.sheet, [(name, name) for name in preview.sheets])
+        refill(
+            self.sheet,
+            [*((name, name) for name in preview.sheets), ("All of them", ALL_SHEETS)]
+            * bool(preview.sheets),
+        )
         self.sheet.setCurrentIndex(self.sheet.findData(preview.sheet))
         self._sheet_picker.setVisible(len(preview.sheets) > 1)
         with QSignalBlocker(self.kind):

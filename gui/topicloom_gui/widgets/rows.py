@@ -33,7 +33,7 @@ class _Model(QAbstractTableModel):
             return None
         if role == _Role.TextAlignmentRole:
             return self._alignment(section)
-        return self.headings[section].lstrip(">") if role == _DISPLAY else None
+        return self.headings[section].lstrip("<>") if role == _DISPLAY else None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _Role.TextAlignmentRole:
@@ -45,7 +45,7 @@ class _Model(QAbstractTableModel):
 
 
 class RowTable(QTableView):
-    """A heading that starts with ">" is a column of numbers. The others share the spare room."""
+    """A heading that starts with ">" is a column of numbers, and "<" a narrow one."""
 
     chosen = Signal()
 
@@ -85,7 +85,7 @@ class RowTable(QTableView):
         model.endResetModel()
         mode = QHeaderView.ResizeMode
         for column, heading in enumerate(headings):
-            is_number = heading.startswith(">")
+            is_number = heading.startswith(("<", ">"))
             self.horizontalHeader().setSectionResizeMode(
                 column, mode.Fixed if is_number else mode.Stretch
             )

@@ -46,8 +46,8 @@ function tool(title, key, action, className) {
 function askPair() {
   tool("Same topic", "S", () => answer({ same_votes: batch.votes }), "primary");
   tool("Different", "D", () => answer({ same_votes: 0 }), "primary");
-  for (let n = 0; n <= batch.votes; n++) keys[n] = () => answer({ same_votes: n });
-  hint.textContent = `Partly the same? Press a number from 0 to ${batch.votes}.`;
+  hint.append(`Partly? From 0 for different to ${batch.votes} for the same: `);
+  for (let n = 0; n <= batch.votes; n++) button(hint, String(n), () => answer({ same_votes: n }), [n]);
 }
 
 function askChoice(task) {
@@ -61,7 +61,7 @@ function askChoice(task) {
 
 function askPie(task, undone) {
   const names = task.choices.map((_, at) => `share_${at + 1}`);
-  const save = tool("Save", "Enter", () => {
+  const save = tool("Next", "Enter", () => {
     if (pie.touched) answer(Object.fromEntries(names.map((name, at) => [name, pie.shares.values[at]])));
     else hint.textContent = "Nothing was saved. Change the pie first, or press = for even shares.";
   }, "primary");

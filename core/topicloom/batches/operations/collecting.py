@@ -34,6 +34,8 @@ def collect(store: Store, paths: Sequence[Path], job: Job) -> ImportReport:
     merge, report = _Merge(store), ImportReport()
     for path in paths:
         table = _read(store, path, job)
+        if not len(table.rows) and not table.report.skipped:
+            table.report.notes.append("Nothing in it has been answered.")
         for place, row in zip(table.places, table.rows, strict=True):
             job.check()
             cells = {plain_name(name): as_text(cell).strip() for name, cell in row.items()}
@@ -49,10 +51,12 @@ def _read(store: Store, path: Path, job: Job) -> Table:
         kind = kind_of(path)
     if kind == "project" and not path.samefile(store.path):
         return small_project.read(path)
+    if kind == "folder" and not any(path.glob("*.json*")):
+        raise TopicloomError(f"{path.name} holds no answers. Name the files that came back.")
     if kind == "html":
         raise TopicloomError(
             f"{path.name} is the page, which holds no answers. Ask for the file that its "
-            "“Save answers” button makes."
+            "“Download answers” button makes."
         )
     table = reading.read(path, How(), job)
     flat = platforms.answers_in(table) or table

@@ -111,21 +111,25 @@ def _pairs(shelf: Shelf, count: int | None, job: Job) -> tuple[list[Asked], list
     store = shelf.store
     known = [Pair(*texts.by_number(store, key)) for key in answers.known(store)]
 
+    sent = [(each.a, each.b) for each in tasks.by_token(store).values() if each.a and each.b]
+    out = [Pair(*both) for key in sent if len(both := texts.by_number(store, key)) == 2]
+
     def asked(pair: Pair) -> Asked:
         token, shown = _token(), [pair.a.text, pair.b.text]
         sent = Sent(token, pair.a.number, pair.b.number, None, digest(shown))
         return Task(token, shown, list(map(Category, SIDES))), sent
 
-    fresh = pairs.next_pairs(shelf, count or _PAIRS, None, None, known, job)
+    fresh = pairs.next_pairs(shelf, count or _PAIRS, None, None, known + out, job)
     return list(map(asked, fresh)), list(map(asked, known))
 
 
 def _items(store: Store, round: Round, count: int | None) -> tuple[list[Asked], list[Asked]]:
-    """The least judged first, so that a second batch goes on from the first."""
+    """The least judged or sent first, so that a second batch goes on from the first."""
     given = Counter(
         each.item for each in rounds.judgments(store, round.id) if each.value is not None
     )
-    items = sorted(rounds.items(store, round.id), key=lambda item: given[item.id])
+    out = Counter(each.item for each in tasks.by_token(store).values())
+    items = sorted(rounds.items(store, round.id), key=lambda i: (given[i.id] + out[i.id], i.id))
     found: tuple[list[Asked], list[Asked]] = [], []
     for item, shown in zip(items, judging.shown(store, round, items), strict=True):
         token, image = _token(), rounds.image(store, item.image) if item.image else None

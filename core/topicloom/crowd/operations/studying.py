@@ -80,7 +80,8 @@ def _source(shelf: Shelf, which: int | str | None) -> studies.Source:
         ]
         readable = np.flatnonzero(np.diff(atlas.starts))
     else:
-        name, run = catalogue.titled(shelf, which)
+        info = catalogue.find(shelf, which)
+        name, run = info.title, catalogue.run_of(shelf, info)
         numbers, shares, words = run.numbers, run.proportions, [t.words for t in run.topics]
         typical = [
             [(t.number, t.text) for t in texts.by_number(store, topic.typical[:_TYPICAL])]

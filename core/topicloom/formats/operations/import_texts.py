@@ -9,6 +9,7 @@ from topicloom.errors import TopicloomError
 from topicloom.formats import reading, roles
 from topicloom.formats.operations.revising import Reviser, new_text
 from topicloom.formats.table import How, Table, plain_name
+from topicloom.formats.tasks import TOKEN
 from topicloom.jobs import Job
 from topicloom.records import ImportReport, Roles
 from topicloom.store import imports, texts
@@ -28,6 +29,9 @@ def import_texts(
     known, report, staged = _Known(store, job), ImportReport(), []
     for path in paths:
         table = reading.read(path, how, job)
+        if TOKEN in table.columns:
+            raise TopicloomError(f"{path.name} holds answers to a batch. Merge it with “collect”.")
+        table = roles.flattened(table, given.text)
         if {"id_a", "id_b"} <= set(table.columns) and given.text is None:
             raise TopicloomError(
                 f"{path.name} holds pairs, not texts. Import it as answers (--kind pairs), or "
@@ -93,6 +97,9 @@ class _Known:
         for _, id, digest, import_id in texts.identities(store):
             self._stored.add(id)
             by_import.setdefault(import_id, []).append(digest)
+        # A spreadsheet drops the zeros of an id such as 007.
+        padded = (id for id in self._stored if id[:1] == "0" and id.isdecimal())
+        self._padded = {id.lstrip("0") or "0": id for id in padded}
         self._files = list(by_import.values())
 
     def _repeated(self, table: Table, chosen: Roles) -> Counter[int]:
@@ -120,6 +127,10 @@ class _Known:
                 self._admitted[id := next(unused)] = row.digest
                 digests.append(row.digest)
                 yield NewText(id, *row[1:])
+        if digests and any(repeated.values()):
+            table.report.notes.append(
+                "With no ids, a corrected text is added beside its old wording, which stays."
+            )
 
     def identified(
         self, table: Table, chosen: Roles, reviser: Reviser
@@ -128,6 +139,8 @@ class _Known:
         for batch in batched(_candidates(table, chosen, self._job), 1000, strict=False):
             again = []
             for place, row in batch:
+                if row.id not in self._stored:
+                    row = row._replace(id=self._padded.get(row.id, row.id))
                 if not row.id:
                     raise TopicloomError(
                         f"{table.path.name} has no id at {place}. Fill it in, {_NO_IDS}."

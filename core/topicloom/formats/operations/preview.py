@@ -38,6 +38,7 @@ def preview(path: Path, kind: str | None, how: How, job: Job) -> Preview:
         table = platforms.answers_in(table) or table
     if kind is None or kind == ANSWERS:
         kind = _kind_of_table(table, kind == ANSWERS)
+    table = roles.flattened(table, None) if kind == "texts" else table
     rows = [[as_text(row.get(name)) for name in table.columns] for row in islice(table.rows, _ROWS)]
     guessed = {role: name for role, name in _guess(table, kind).items() if role in ROLES[kind]}
     return Preview(

@@ -44,6 +44,7 @@ class Reviser:
             number, digest, text, cells, text_column = stored[row.id]
             old = from_json(cells) if digest != row.digest else {}
             given = from_json(row.cells) if digest != row.digest else {}
+            given.pop(self._roles.id, None)
             changes = {
                 k: v for k, v in given.items() if k in columns and as_text(v) != as_text(old.get(k))
             }

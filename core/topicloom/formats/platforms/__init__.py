@@ -18,6 +18,7 @@ def answers_in(table: Table) -> Table | None:
     """A tool's export as a row per answer: what was shown, annotator, seconds, and the answer."""
     for platform in PLATFORMS.values():
         if len(table.rows) and platform.recognises(table):
+            table.report.notes.clear()
             flat, columns = Table(table.path, report=table.report), dict[str, None]()
             for place, row in zip(table.places, table.rows, strict=True):
                 for answer in platform.answers(table, row):

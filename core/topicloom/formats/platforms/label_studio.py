@@ -63,5 +63,6 @@ def answers(table: Table, row: Row) -> Iterator[Row | str]:
             yield "cancelled" if each.get("was_cancelled") else "not answered"
         else:
             who = who.get("email") or who.get("id") if isinstance(who, dict) else who
+            who = f"user {who}" if str(who).isdecimal() else who
             shown = next(iter(_objects([row.get("data")])), {})
             yield answer(shown, row.get("id"), who, each.get("lead_time"), said)

@@ -45,7 +45,8 @@ def files(work: Work) -> dict[str, str]:
         ]
     steps = (
         "Create a project, and paste template.html into Design Layout.",
-        "Set the number of assignments for each task, and publish a batch with tasks.csv.",
+        "Ask for about three assignments for each task, and publish a batch with tasks.csv.",
+        "When the work is done, download the batch's results as CSV.",
     )
     return {
         "tasks.csv": sheet.getvalue(),

@@ -17,7 +17,10 @@ def files(work: Work) -> dict[str, str]:
     steps = (
         f"Create a project whose input fields are the strings {', '.join(rows[0])}.",
         f"Make its output {outputs}.",
-        "Add a pool, set its overlap, and upload tasks.json. Download the results with worker ids.",
+        (
+            "Add a pool, with an overlap of about three, and upload tasks.json. Download "
+            "the results with worker ids."
+        ),
     )
     tasks = as_json([{"input_values": row} for row in rows])
     return {"tasks.json": tasks, "README.txt": read_me(work, *steps)}

@@ -12,6 +12,10 @@ from topicloom.topics.trends import Breakdown
 from topicloom.wording import counted, percent
 
 
+def shorten(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
 def topics(run: Run) -> str:
     rows = [
         Bar(f"{t.id}  {t.name}", t.share, f"{percent(t.share)} ({t.size:,})", topic_colour(t.id))
@@ -28,7 +32,8 @@ def shares(run: Run, found: Breakdown, column: str | None) -> str:
             f"Share of each {found.period}’s texts", series, found.labels, found.shares
         )
     groups = [
-        f"{name} ({n:,})" for name, n in zip(found.labels, found.counts.sum(axis=1), strict=True)
+        f"{shorten(name, 15)} ({n:,})"
+        for name, n in zip(found.labels, found.counts.sum(axis=1), strict=True)
     ]
     return charts.heat(f"Topics by {column}", names, groups, found.shares.T)
 

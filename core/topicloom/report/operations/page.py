@@ -82,10 +82,11 @@ def _topics(shelf: Shelf, run: Run) -> Section:
         "Topics",
         [
             (
-                f"{counted(len(run.numbers), 'text')} fall into {len(ranked)} topics. The "
+                f"{counted(len(run.numbers) - run.unread, 'text')} fall into "
+                f"{len(ranked)} topics. The "
                 f"largest are {largest}."
             )
-            + f" {run.unread:,} had nothing to read, and are left out of the shares."
+            + f" Another {run.unread:,} had nothing to read, and are left out of the shares."
             * bool(run.unread)
             + f" {newer:,} more were added since, and have no topic yet." * bool(newer)
         ],
@@ -142,7 +143,13 @@ def _shares(
             return
         undated = f" {counted(found.left_out, 'text')} had no date." * bool(found.left_out)
         yield (section := Section("Over time"))
-        section.draw(figures.shares(run, found, None), f"All on one scale.{undated}")
+        section.draw(
+            figures.shares(run, found, None),
+            (
+                f"All on one scale. A {found.period} has "
+                f"{found.counts.sum() // len(found.labels):,} texts on average.{undated}"
+            ),
+        )
 
 
 def _quality(shelf: Shelf) -> Section:
@@ -207,7 +214,7 @@ def _people(shelf: Shelf, methods: Methods, job: Job) -> Iterator[Section]:
         found, kind = review.consensus, review.round.kind
         if kind == STUDY:
             results = crowd.findings(round)
-            missed = f" Not counted, for missing the easy tasks: {len(results.failed)}." * bool(
+            missed = f" People left out for missing the easy tasks: {len(results.failed)}." * bool(
                 results.failed
             )
             task = TASKS[review.round.details["task"]]

@@ -34,12 +34,10 @@ class Encoder:
         With `alone`, each text is a batch of its own, and its vector depends on nothing else.
         """
         job.progress(_STAGE, 0)
-        sizes = np.fromiter((len(text) + _OVERHEAD for text in texts), np.int64, len(texts))
-        chunks = _chunks(sizes, self._network.chunk_characters)
-        if wanted is not None:
-            chunks = [chunk[wanted[chunk]] for chunk in chunks]
+        sizes = _sizes(texts)
+        chunks = self.chunks(texts, wanted)
         total = sum(int(sizes[chunk].sum()) for chunk in chunks)
-        waiting = (chunk for chunk in chunks if len(chunk))
+        waiting = iter(chunks)
         running: deque[tuple[Ints, Future[Floats]]] = deque()
         work, pool = _Work(self._network, alone), ThreadPoolExecutor(self.workers)
         try:
@@ -54,10 +52,22 @@ class Encoder:
             work.stopped = True
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def chunks(self, texts: Sequence[str], wanted: Bools | None) -> list[Ints]:
+        found = _chunks(_sizes(texts), self._network.chunk_characters)
+        return [own for c in found if len(own := c if wanted is None else c[wanted[c]])]
+
+    def chunk(self, texts: list[str]) -> Floats:
+        """What `encode` gives for one of those chunks."""
+        return _Work(self._network, alone=False).vectors(texts)
+
     def one(self, text: str) -> Floats:
         """What `encode` gives for it alone, without the cost of starting threads."""
         vector: Floats = _Work(self._network, alone=True).vectors([text])[0]
         return vector
+
+
+def _sizes(texts: Sequence[str]) -> Ints:
+    return np.fromiter((len(text) + _OVERHEAD for text in texts), np.int64, len(texts))
 
 
 def _chunks(sizes: Ints, characters: int) -> list[Ints]:

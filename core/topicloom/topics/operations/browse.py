@@ -16,7 +16,7 @@ from topicloom.topics import trends
 from topicloom.topics.operations.shelf import Shelf
 
 
-def _column(shelf: Shelf, name: str, job: Job) -> list[str]:
+def cells_of(shelf: Shelf, name: str, job: Job) -> list[str]:
     """A cell for each text, in import order."""
     store = shelf.store
     require_choice("column", name, imports.column_names(store))
@@ -32,14 +32,14 @@ def _column(shelf: Shelf, name: str, job: Job) -> list[str]:
 
 
 def values(shelf: Shelf, column: str, job: Job) -> list[tuple[str, int]]:
-    return Counter(_column(shelf, column, job)).most_common()
+    return Counter(cells_of(shelf, column, job)).most_common()
 
 
 def find(shelf: Shelf, search: str, topic: int | None, where: Mapping[str, str], job: Job) -> Ints:
     numbers = texts.numbers(shelf.store)
     kept = np.ones(len(numbers), bool)
     for name, wanted in where.items():
-        cells, value = _column(shelf, name, job)[: len(numbers)], str(wanted).strip()
+        cells, value = cells_of(shelf, name, job)[: len(numbers)], str(wanted).strip()
         kept[: len(cells)] &= np.array([cell == value for cell in cells], bool)
     if search.strip():
         kept &= np.isin(numbers, texts.search(shelf.store, search))
@@ -53,7 +53,7 @@ def find(shelf: Shelf, search: str, topic: int | None, where: Mapping[str, str],
 
 def by_group(shelf: Shelf, column: str, job: Job) -> trends.Breakdown:
     run = shelf.required().run
-    cells = _column(shelf, column, job)[: len(run.numbers)]
+    cells = cells_of(shelf, column, job)[: len(run.numbers)]
     return trends.by_group(cells, run.columns, len(run.topics))
 
 
@@ -66,7 +66,7 @@ def over_time(
 
     def read() -> list[str]:
         if column:
-            return _column(shelf, column, job)
+            return cells_of(shelf, column, job)
         return [as_text(cell) for _, cell in texts.in_role(store, "date")]
 
     key = column, day_first, imports.visible(store)

@@ -1,12 +1,15 @@
 """Texts as vectors. A project's own are cached in its file, so that encoding resumes."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from topicloom import cluster
 from topicloom.arrays import Bools, Floats, Ints, positions
+from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.store import embeddings, preferences
 from topicloom.text import encoders
@@ -48,10 +51,34 @@ def cached(shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job:
         if encoder.key != key:
             found = _recalled(shelf, encoder.key, digests, job)
             preferences.remember(store, preference, encoder.key)
-        for rows, vectors in encoder.encode(texts, job, found.missing.copy()):
+        for rows, vectors in _encoded(name, encoder, texts, found.missing.copy(), job):
             embeddings.put(store, encoder.key, last_import, digests[rows], vectors)
             found.add(rows, vectors)
     return found.values
+
+
+def _encoded(
+    name: str, encoder: encoders.Encoder, texts: Sequence[str], wanted: Bools, job: Job
+) -> Iterator[tuple[Ints, Floats]]:
+    if not job.scheduler:
+        return encoder.encode(texts, job, wanted)
+    chunks = encoder.chunks(texts, wanted)
+    tasks = [[texts[row] for row in chunk] for chunk in chunks]
+    done = cluster.each(_on_worker, (name, encoder.key), tasks, "Encoding texts", job)
+    return ((chunks[at], vectors) for at, vectors in done)
+
+
+@lru_cache(1)
+def _workers_own(name: str) -> encoders.Encoder:
+    return encoders.load(name, Job())
+
+
+def _on_worker(wanted: tuple[str, str], texts: list[str], _: Job) -> Floats:
+    if (encoder := _workers_own(wanted[0])).key != wanted[1]:
+        raise TopicloomError(
+            f"A worker has another version of the encoder “{wanted[0]}”. Update it."
+        )
+    return encoder.chunk(texts)
 
 
 def _digest(text: str) -> bytes:

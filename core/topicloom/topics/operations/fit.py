@@ -1,5 +1,6 @@
 """Fitting a model: afresh, or going on from the current run."""
 
+import time
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -69,13 +70,14 @@ def _in_rows(engine: Engine, pies: Pies) -> Pies:
 
 
 def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Run:
+    began = time.monotonic()
     basis, votes = Basis.now(shelf.store), _votes(shelf, record.model)
     judged = _judged(shelf, record.model)
     settings = settings_for(record.model, record.settings)
     engine = engines.engine_for(shelf, basis, settings, record.seed, job)
     anchors, topics = steering.anchors(shelf.store), settings.topics
     if last and record.parent_id:
-        ids, start = last.model_ids, _start(engine, last)
+        ids, start = last.model_ids, start_from(engine, last)
         topics, generation = topics and len(ids), last.summary["generation"] + 1
     else:
         ids, start, generation = np.unique(anchors[:, 1]).tolist(), None, 0
@@ -94,12 +96,20 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
     doubted = [
         [*votes[used[at]].tolist(), float(doubts[at])] for at in np.flatnonzero(doubts > _DOUBT)
     ]
+    spent = last.summary.get("seconds", 0) if last and record.parent_id else 0
     outcome = saving.Outcome(
         fitted,
         fixed={column: ids[column] for column in np.unique(evidence.anchors[:, 1]).tolist()},
         moved=evidence.anchors[evidence.anchors[:, 2] == 1, :2],
         revision=basis.revision(votes, judged),
-        facts={"generation": generation, "answers": len(votes), "doubted": doubted},
+        facts={
+            "generation": generation,
+            "answers": len(votes),
+            "doubted": doubted,
+            "asked_topics": topics,
+            "seconds": round(spent + time.monotonic() - began, 2),
+        },
+        evidence=evidence,
     )
     return saving.save(shelf, engine, record, outcome, last, "Find topics", job)
 
@@ -116,7 +126,7 @@ def evidence_for(
     return Evidence(np.hstack([ends, votes[:, 2:]])[used], held[held.min(axis=1) >= 0]), used
 
 
-def _start(engine: Engine, last: Stored) -> Start:
+def start_from(engine: Engine, last: Stored) -> Start:
     places = positions(last.run.numbers, engine.material.numbers[engine.rows])
     proportions = last.model_proportions()[places]
     proportions[(places < 0) | (last.run.columns[places] < 0)] = 0

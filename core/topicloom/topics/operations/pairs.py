@@ -12,7 +12,7 @@ from topicloom.crowd.operations import pair_votes
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.jobs import Job
 from topicloom.records import BATCH, STRATEGIES, VOTES, Answer, Pair
-from topicloom.store import answers, checks, preferences, texts
+from topicloom.store import answers, checks, imports, preferences, texts
 from topicloom.store.database import Store
 from topicloom.topics import selection
 from topicloom.topics.fitting import Evidence
@@ -59,7 +59,7 @@ def next_pairs(
         numbers = texts.numbers(store)
         found = selection.within([np.arange(len(numbers))], draws, rng)
     elif strategy == "tag":
-        numbers, groups = shelf.keep("tags", Basis.now(store), lambda: _tag_groups(shelf, job), job)
+        numbers, groups = shelf.keep("tags", Basis.now(store), lambda: tag_groups(shelf, job), job)
         found = selection.within(groups, draws, rng)
     else:
         stored = shelf.required()
@@ -144,21 +144,22 @@ def _informative(
 
 def _by_variance(store: Store, stored: Stored, draws: int, rng: np.random.Generator) -> Pairs:
     run, votes, places = stored.run, pair_votes.votes(store), originals(stored)
-    concentrations = stored.arrays["lengths"] + run.settings.get("alpha", 0) * len(run.topics) * 1.0
-    voted = positions(run.numbers, votes[:, :2].ravel())
-    np.add.at(concentrations, voted[voted >= 0], votes[:, 2:].sum(axis=1).repeat(2)[voted >= 0])
+    votes[:, :2] = positions(run.numbers, votes[:, :2])
+    given = stored.arrays["lengths"], run.settings.get("alpha", 0), votes
     weights = np.zeros(len(run.numbers))
-    weights[places] = selection.variances(run.proportions, concentrations)[places]
+    weights[places] = selection.variances(run.proportions, *given)[places]
     yield from selection.weighted(weights, draws, rng)
     yield from selection.within([places], draws, rng)
 
 
-def _tag_groups(shelf: Shelf, job: Job) -> tuple[Ints, list[Ints]]:
+def tag_groups(shelf: Shelf, job: Job, labels: str = "") -> tuple[Ints, list[Ints]]:
+    """Never by the column of `labels`: pairs chosen by the answer would flatter a simulation."""
     from topicloom.topics.operations.engines import material_for
 
     material = material_for(shelf, Basis.now(shelf.store), job)
     tags = (selection.tags_in(cell) for _, cell in texts.in_role(shelf.store, "tag"))
-    groups = selection.tag_groups(tags)
+    is_label = any(each.roles.tag == labels for each in imports.visible(shelf.store))
+    groups = [] if is_label else selection.tag_groups(tags)
     if not groups:
         groups = selection.tag_groups(map(selection.hashtags_in, material.texts))
         # A few stray hashtags would have the same texts asked again and again.

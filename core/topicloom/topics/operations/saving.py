@@ -13,10 +13,10 @@ from topicloom.text.corpus import Stems
 from topicloom.text.naming import suggest_names
 from topicloom.topics import identity
 from topicloom.topics.describe import Description, describe
-from topicloom.topics.fitting import Fitted
+from topicloom.topics.fitting import Evidence, Fitted
 from topicloom.topics.operations.engines import Engine
 from topicloom.topics.operations.shelf import Shelf
-from topicloom.topics.operations.stored import Stored, packed, state_arrays
+from topicloom.topics.operations.stored import Stored, evidence_arrays, packed, state_arrays
 from topicloom.topics.run import Run, Topic
 
 _SAME_NAME_OVERLAP = 0.7
@@ -32,6 +32,7 @@ class Outcome:
     revision: str
     facts: dict[str, Any]
     also: Callable[[Any], None] | None = None  # Writes that belong to the same undo step.
+    evidence: Evidence | None = None  # Kept, so that the fit can be repeated.
 
 
 def save(
@@ -78,7 +79,7 @@ def save(
         "columns": columns,
         "similarity": similarity,
     }
-    arrays |= state_arrays(outcome.fitted.state)
+    arrays |= state_arrays(outcome.fitted.state) | evidence_arrays(outcome.evidence or Evidence())
     moves = crossed * np.not_equal.outer(old_ids, ids) * bool(record.parent_id)
     steps = last.summary["steps"] if last and outcome.facts["generation"] else []
     if not outcome.also:

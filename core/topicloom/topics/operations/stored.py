@@ -9,6 +9,7 @@ import numpy as np
 from topicloom.arrays import Array, Floats, normalised
 from topicloom.store import runs, steering
 from topicloom.store.database import Store
+from topicloom.topics.fitting import Evidence, Pies
 from topicloom.topics.run import Run, Topic
 from topicloom.topics.settling import Step
 
@@ -26,6 +27,15 @@ def unpacked(shares: Array) -> Floats:
 
 def state_arrays(state: dict[str, Array]) -> dict[str, Array]:
     return {_STATE + name: array for name, array in state.items()}
+
+
+def evidence_arrays(evidence: Evidence) -> dict[str, Array]:
+    arrays: dict[str, Array] = {"given.votes": evidence.votes, "given.anchors": evidence.anchors}
+    for at, pies in enumerate(evidence.pies):
+        own = vars(pies) | {"examples": np.concatenate(pies.examples)}
+        own["ends"] = np.cumsum(list(map(len, pies.examples)))
+        arrays |= {f"pies{at}.{name}": array for name, array in own.items()}
+    return arrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +61,15 @@ class Stored(StoredFit):
     def model_ids(self) -> list[int]:
         """Topic ids in the order of the model's columns. A run shows them in ascending order."""
         return list(self.summary["model_ids"])
+
+    @property
+    def evidence(self) -> Evidence:
+        rounds: list[Pies] = []
+        while f"{(prefix := f'pies{len(rounds)}')}.texts" in self.arrays:
+            names = "texts", "shares", "offered", "examples", "ends"
+            texts, shares, offered, examples, ends = (self.arrays[f"{prefix}.{n}"] for n in names)
+            rounds.append(Pies(texts, shares, offered, np.split(examples, ends[:-1])))
+        return Evidence(self.arrays["given.votes"], self.arrays["given.anchors"], tuple(rounds))
 
     def model_proportions(self) -> Floats:
         return self.run.proportions.take(np.argsort(np.argsort(self.model_ids)), axis=1)

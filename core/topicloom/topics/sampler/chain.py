@@ -1,6 +1,7 @@
 """A Markov chain over the topic of every token and every vote."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,9 +11,10 @@ from topicloom.errors import TopicloomError
 from topicloom.text.corpus import Corpus
 from topicloom.topics.fitting import Evidence
 from topicloom.topics.sampler import kernel, schedule
+from topicloom.topics.sampler.links import Links
 from topicloom.topics.sampler.schedule import TILE
 from topicloom.topics.sampler.votes import Votes
-from topicloom.topics.settings import SamplerSettings
+from topicloom.topics.settings import LinkSettings, SamplerSettings
 
 _EXACT_IN_FLOAT32 = 2**24
 _STEPS_PER_CALL = 1_000_000
@@ -32,8 +34,17 @@ class Chain:
         self._vocabulary = vocabulary = len(corpus.stems)
         self._beta = settings.beta
         self.soften(1)
+        linked = evidence.votes[:0]
+        if isinstance(settings, LinkSettings):
+            linked = evidence.votes[evidence.votes[:, 2] > evidence.votes[:, 3]]
+            evidence = replace(evidence, votes=evidence.votes[:0])
+        # Linked texts have a sweep of their own, and are empty to the main one.
+        self.links = links = Links(corpus, linked[:, :2], assignments, topic_count)
+        if len(links.texts):
+            starts = np.concatenate([[0], (~links.tokens).cumsum()])[corpus.starts]
+            corpus = replace(corpus, starts=starts, tokens=corpus.tokens[~links.tokens])
         self._plan = plan = schedule.plan(corpus.starts, corpus.tokens, vocabulary)
-        self._topics = assignments[plan.order].astype(np.uint16)
+        self._topics = assignments[~links.tokens][plan.order].astype(np.uint16)
         self._share_out(settings.threads)
         self._hold(corpus, Votes(evidence, topic_count))
 
@@ -48,15 +59,16 @@ class Chain:
         self._benches = [
             kernel.new_bench(self._vocabulary, self._topic_count, self._rng) for _ in range(threads)
         ]
-        cells = plan.words.astype(np.int64) * width + self._topics
+        topics: Ints = np.concatenate([self._topics, self.links.topics])
+        cells = np.append(plan.words, self.links.words).astype(np.int64) * width + topics
         word_counts = np.bincount(cells, minlength=self._vocabulary * width + 1)
-        totals = np.bincount(self._topics, minlength=width + 1)
+        totals = np.bincount(topics, minlength=width + 1)
         for bench in self._benches:
             bench.word_counts[:], bench.totals[:] = word_counts, totals
         if threads > 1:
             self._agreed = word_counts.astype(np.float32), totals.astype(np.float32)
-        self.rounds = -(-len(cells) // (_STEPS_PER_CALL * threads))
-        goals = np.linspace(0, len(cells), self.rounds * threads + 1)
+        self.rounds = max(1, -(-len(self._topics) // (_STEPS_PER_CALL * threads)))
+        goals = np.linspace(0, len(self._topics), self.rounds * threads + 1)
         cuts = np.searchsorted(plan.batch_starts[plan.tile_starts], goals).tolist()
         self._ranges = list(pairwise(cuts))
 
@@ -89,6 +101,9 @@ class Chain:
         ]
         others = [helpers.submit(kernel.sweep, *call) for call in calls[1:]]
         kernel.sweep(*calls[0])
+        if turn == 0 and len(self.links.texts):
+            bench = self._benches[0]
+            self.links.sweep(bench.word_counts, bench.totals, np.array(self._priors), self._rng)
         for other in others:
             other.result()
         if others:
@@ -109,8 +124,10 @@ class Chain:
     @property
     def assignments(self) -> Ints:
         """The topic of each token, in the corpus's order."""
-        result = np.empty(len(self._topics), np.min_scalar_type(self._topic_count))
-        result[self._plan.order] = self._topics
+        linked = self.links.tokens
+        result = np.empty(len(linked), np.min_scalar_type(self._topic_count))
+        result[np.flatnonzero(~linked)[self._plan.order]] = self._topics
+        result[linked] = self.links.topics
         return result
 
     @property

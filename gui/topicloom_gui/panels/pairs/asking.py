@@ -36,7 +36,9 @@ class Asking(View):
             label("Pairs to ask", "heading"), self.strategy,
         )  # fmt: skip
         side.setFixedWidth(290)
+        self._pairs_in_batch = 0
         if workspace.project.recall(BATCH):
+            self._pairs_in_batch = len(workspace.project.find()) // 2
             side.hide()
         layout = row(self.question, side, gap=14)
         layout.setContentsMargins(0, 12, 0, 0)
@@ -103,7 +105,12 @@ class Asking(View):
             self.feed.advance()
 
     def _show_pair(self) -> None:
-        self.question.show_pair(self.feed.current, self.feed.problem)
+        problem, workspace = self.feed.problem, self.workspace
+        if self._pairs_in_batch:
+            done = len(workspace.project.answers(workspace.annotator))
+            self.question.last.setText(f"{done:,} of {self._pairs_in_batch:,} done")
+            problem = problem and "That was the last one. Please send this file back."
+        self.question.show_pair(self.feed.current, problem)
         self.handlers_changed.emit()
 
     def _count(self) -> None:

@@ -57,11 +57,10 @@ class Shares(QWidget):
             self._draw()
             return
         self._run, roles = run, self._workspace.roles
-        used = {name for each in roles for name in (each.text, each.id, each.date)}
         choices: list[tuple[str, object]] = [("Over time", _TIME)] * any(
             each.date for each in roles
         )
-        choices += [(f"By {name}", name) for name in self._workspace.columns if name not in used]
+        choices += [(f"By {name}", name) for name in self._workspace.other_columns]
         refill(self.by, choices)
         self._ask()
 

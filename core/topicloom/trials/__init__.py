@@ -1,0 +1,1 @@
+"""Measuring models, choosing their settings, and simulating answers."""
