@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, overload
 
 from topicloom.arrays import Ints
 from topicloom.batches.operations import sharing
+from topicloom.coding.operations.facade import Codebook
 from topicloom.crowd.operations.facade import Crowd
 from topicloom.dialogue.operations import fit as tracker_fit
 from topicloom.dialogue.operations.facade import Dialogues
@@ -16,6 +17,7 @@ from topicloom.dialogue.tracking import Tracking
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.exchange import exporting, importing
 from topicloom.formats.operations import export, predict_file, preview
+from topicloom.formats.operations.import_texts import Shape
 from topicloom.formats.reading import File, as_file, full_path
 from topicloom.formats.table import How
 from topicloom.jobs import Job
@@ -44,7 +46,17 @@ from topicloom.records import (
 )
 from topicloom.store import answers, fits, imports, preferences, rounds, runs, steering, texts
 from topicloom.store.database import Store
-from topicloom.topics.operations import browse, checking, fit, pairs, predict, steer, stop_words
+from topicloom.topics.operations import (
+    browse,
+    checking,
+    fit,
+    pairs,
+    parts,
+    predict,
+    steer,
+    stop_words,
+)
+from topicloom.topics.operations.cleaning import Cleaner
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.quality import Quality
 from topicloom.topics.run import Run
@@ -66,6 +78,8 @@ class Project:
         self.maps = Maps(self._shelf)
         self.dialogues = Dialogues(self._shelf)
         self.models = Models(self._shelf)
+        self.codebook = Codebook(self._shelf)
+        self.cleaning = Cleaner(self._store)
         self.crowd = Crowd(self._shelf)
 
     def __enter__(self) -> Self:
@@ -89,7 +103,7 @@ class Project:
         if self._is_new:
             with Project(self.path) as reopened:
                 is_empty = not any(imports.visible(reopened._store, kind) for kind in ROLES)
-                is_empty &= not reopened.crowd.rounds()
+                is_empty &= not (reopened.crowd.rounds() or reopened.codebook.codes())
             if is_empty:
                 self.path.unlink()
 
@@ -123,11 +137,13 @@ class Project:
         known: bool = False,
         sheet: str | None = None,
         update: bool = False,
+        questions: Sequence[str] = (),
+        join: Sequence[str] = (),
     ) -> ImportReport:
         """All of the files or none. A column left out is guessed, and "" means there is none."""
         named = {k: v for k, v in vars(Roles(text, id, tag, date)).items() if v is not None}
         given = named | dict(columns or {}), How(format, sheet), annotator_name(annotator)
-        choices = importing.Choices(*given, round, known, update)
+        choices = importing.Choices(*given, round, known, Shape(update, questions, join))
         return importing.import_files(
             self._shelf, list(map(full_path, paths)), kind, choices, job or Job()
         )
@@ -234,10 +250,18 @@ class Project:
     def fit(self, model: str = DEFAULT_MODEL, **settings: Any) -> Run: ...
 
     def fit(
-        self, model: str = DEFAULT_MODEL, *, seed: int = 0, job: Job | None = None, **settings: Any
+        self,
+        model: str = DEFAULT_MODEL,
+        *,
+        seed: int = 0,
+        job: Job | None = None,
+        within: Mapping[str, Any] | None = None,
+        **settings: Any,
     ) -> Run | SentenceMap | Tracking:
         """Goes on from the last fit of this kind if the model, settings and seed are the same."""
         require_choice("model", model, [*MODELS, MAP_MODEL, TRACKER])
+        if within is not None:
+            return parts.fit_part(self._shelf, model, seed, settings, within, job or Job())
         if model == TRACKER:
             tracker_fit.fit(self._shelf, seed, settings, job or Job())
             return self.dialogues.current

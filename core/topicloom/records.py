@@ -9,12 +9,15 @@ from typing import Any
 from topicloom.wording import counted, duration
 
 VOTES = 5
-EXPORTS = ("texts", "topics", "pairs", "checks", "shares")
+EXPORTS = ("texts", "topics", "pairs", "checks", "shares", "codebook", "counts", "respondents")
 MAP_MODEL = "som"
 MAP_EXPORTS = ("nodes", "sentences", "documents", "map")
 ROUND_EXPORTS = ("judgments", "consensus", "annotators", "study")
 CHARTED = ("topics", "shares", "map", "timeline", "transitions", "annotators", "study")
 ALL_SHEETS = "*"  # No sheet can be called that.
+CODES = "codes"
+NO_CODE = "No code fits"
+RESPONDENT, QUESTION = "respondent", "question"
 BATCH = "batch"
 BATCH_FORMS = {
     "page": "A web page for each person",
@@ -37,12 +40,13 @@ ROLES: dict[str, tuple[str, ...]] = {
     "articles": ("title", "text"),
     "pairs": (),
     BATCH: (),
+    "codebook": (),
     "proportions": ("item", "annotator"),
     "labels": ("item", "annotator", "label"),
 }
 SLICE_KEYS = "ABCDEFGHIJLMNOPQRSTVWXYZ"  # K skips and U undoes.
 ADDED = {"texts": "text", "dialogues": "turn", "articles": "article", "pairs": "answer"}
-ADDED |= dict.fromkeys(JUDGED, "judgment") | {BATCH: "answer"}
+ADDED |= dict.fromkeys(JUDGED, "judgment") | {BATCH: "answer", "codebook": "code"}
 LAYERS = ("counts", "topic", "column", "difference", "document", "sentence")
 PERIODS = ("day", "week", "month", "quarter", "year")
 FORMATS = {
@@ -130,6 +134,29 @@ class Category:
 
 
 @dataclass(frozen=True)
+class Code:
+    topic: int
+    name: str
+    definition: str = ""
+    examples: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CodeCount:
+    HEADINGS = ("Code", ">Texts", ">By people", ">By the model", ">Range")
+
+    name: str
+    by_people: int
+    by_model: int
+    low: int  # With only the model's sure texts.
+    high: int  # With every text that it thinks could have the code.
+
+    def cells(self) -> list[str]:
+        figures = self.by_people + self.by_model, self.by_people, self.by_model
+        return [self.name, *(f"{n:,}" for n in figures), f"{self.low:,}–{self.high:,}"]
+
+
+@dataclass(frozen=True)
 class Round:
     id: int
     name: str
@@ -161,18 +188,20 @@ class RunInfo:
     name: str
     seconds: float | None  # Of its first fit and every update since.
     settings: dict[str, Any]
+    part: str  # Which texts it covers, if not all.
     is_current: bool
 
     @property
     def title(self) -> str:
-        return (
-            self.name or f"Run {self.number}: {self.model}, {self.topics} topics, seed {self.seed}"
-        )
+        made = f"within {self.part}" if self.part else f"seed {self.seed}"
+        return self.name or f"Run {self.number}: {self.model}, {self.topics} topics, {made}"
 
     @property
     def described(self) -> str:
         shown = {name: value for name, value in self.settings.items() if name != "topics" and value}
-        return ", ".join(f"{name} {value}" for name, value in (shown | {"seed": self.seed}).items())
+        return ", ".join(
+            f"{name} {value}" for name, value in (shown | {"seed": self.seed}).items()
+        ) + f", within {self.part}" * bool(self.part)
 
     @property
     def took(self) -> str:

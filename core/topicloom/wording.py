@@ -1,4 +1,19 @@
-"""How numbers read in messages."""
+"""How numbers and names read in messages."""
+
+from collections.abc import Sequence
+
+from topicloom.errors import TopicloomError
+
+_LONGEST_NAME = 120
+
+
+def checked_name(name: str, kind: str, others: Sequence[str]) -> str:
+    name = " ".join(name.split())
+    if len(name) > _LONGEST_NAME:
+        raise TopicloomError(f"A {kind}'s name can have {_LONGEST_NAME} characters. Shorten it.")
+    if name.casefold() in map(str.casefold, others):
+        raise TopicloomError(f"Another {kind} is called “{name}”. Choose another name.")
+    return name
 
 
 def counted(number: int, noun: str) -> str:

@@ -21,6 +21,7 @@ from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import ask_for_text
+from topicloom_gui.dialogs.cleaning import CleaningDialog
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
 from topicloom_gui.dialogs.map import MapDialog
@@ -28,11 +29,15 @@ from topicloom_gui.dialogs.stop_words import StopWordsDialog
 from topicloom_gui.dialogs.tracker import TrackerDialog
 from topicloom_gui.exporting import Exports
 from topicloom_gui.organising import Organising
+from topicloom_gui.panels.coding.panel import CodingPanel
+from topicloom_gui.panels.models.panel import ModelsPanel
 from topicloom_gui.workspace import Workspace
 from topicloom_resources import SAMPLES
 
 if TYPE_CHECKING:
     from topicloom_gui.window import Window
+
+_SHOWN_IN = {"dialogues": "dialogues", "articles": "dialogues", "codebook": "coding"}
 
 
 def _sample_path() -> Path:
@@ -62,7 +67,7 @@ class Commands:
             "open": partial(files.ask_for_project, window, self.open_project),
             "sample": self.open_sample,
         }
-        for kind in ("dialogues", "articles"):
+        for kind in ("dialogues", "articles", "codebook"):
             preview = partial(self.preview_import, kind=kind)
             found[f"import_{kind}"] = partial(files.ask_for_texts, window, preview)
         if workspace and workspace.following.tracking:
@@ -70,6 +75,8 @@ class Commands:
         if workspace and workspace.roles:
             found |= {
                 "fit": partial(self._ask_fit, workspace),
+                "fit_guided": partial(self._ask_fit, workspace, "guided"),
+                "cleaning": lambda: CleaningDialog(workspace, window).open(),
                 "make_map": partial(self._ask_map, workspace),
                 "stop_words": lambda: StopWordsDialog(workspace, window).open(),
             }
@@ -150,7 +157,7 @@ class Commands:
 
     def preview_import(self, path: Path, kind: str | None = None, is_pasted: bool = False) -> None:
         current = self._workspace.project.path if self._workspace else None
-        if current == _sample_path() and kind != ANSWERS:
+        if current == _sample_path() and kind not in (ANSWERS, "codebook"):
             current = None
         dialog = ImportDialog(path, self._runner, current, kind, self._window, is_pasted)
         if self._workspace:
@@ -168,9 +175,7 @@ class Commands:
             offer = None if workspace.run else ("Find topics…", partial(self._ask_fit, workspace))
             if kind != "texts" and self._window.desk:
                 offer = None
-                self._window.desk.go_to(
-                    "dialogues" if kind in ("dialogues", "articles") else "annotators"
-                )
+                self._window.desk.go_to(_SHOWN_IN.get(kind, "annotators"))
             message = " ".join([f"Added {counted(report.added, ADDED[kind])}.", *report.details()])
             self._window.banner.tell(message, offer=offer)
 
@@ -207,8 +212,8 @@ class Commands:
     def _fit(self, workspace: Workspace, model: str, settings: dict[str, Any]) -> None:
         self._window.banner.hide()
         workspace.fit(model, settings)
-        if self._window.desk:
-            self._window.desk.go_to("topics")
+        if (desk := self._window.desk) and not isinstance(desk.shown, ModelsPanel | CodingPanel):
+            desk.go_to("topics")
 
     def explain_failed_fit(self, error: Exception, settings: dict[str, Any]) -> None:
         if isinstance(error, EncoderUnavailable) and self._workspace:

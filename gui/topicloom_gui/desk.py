@@ -13,6 +13,7 @@ from topicloom_gui import theme
 from topicloom_gui.actions import Actions
 from topicloom_gui.panels.annotators.panel import AnnotatorsPanel
 from topicloom_gui.panels.base import Handlers, Panel
+from topicloom_gui.panels.coding.panel import CodingPanel
 from topicloom_gui.panels.dialogues.panel import DialoguesPanel
 from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.models.panel import ModelsPanel
@@ -30,6 +31,7 @@ _KINDS: dict[str, tuple[Callable[[Workspace, Actions], Panel], str]] = {
     "topics": (TopicsPanel, "chart-bubble"),
     "pairs": (PairsPanel, "compare-horizontal"),
     "proportions": (ProportionsPanel, "chart-pie"),
+    "coding": (CodingPanel, "tag-multiple-outline"),
     "map": (MapPanel, "map-outline"),
     "dialogues": (DialoguesPanel, "forum-outline"),
     "annotators": (AnnotatorsPanel, "account-group-outline"),

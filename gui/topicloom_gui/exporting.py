@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from topicloom.crowd.settings import STUDY
 from topicloom.errors import AmbiguousDates
 from topicloom.jobs import Job
-from topicloom.records import CHARTED, DIALOGUE_EXPORTS, MAP_EXPORTS, Exported
+from topicloom.records import CHARTED, DIALOGUE_EXPORTS, MAP_EXPORTS, RESPONDENT, Exported
 from topicloom_gui import saving_charts
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.picker import Picker
@@ -30,7 +30,8 @@ class Exports:
 
     def handlers(self) -> Handlers:
         workspace, desk = self._workspace, self._window.desk
-        kinds = ["texts", "pairs", "checks"] * bool(workspace.roles)
+        kinds = ["texts", "pairs", "checks", "codebook", "counts"] * bool(workspace.roles)
+        kinds += ["respondents"] * (RESPONDENT in workspace.columns)
         scorers: dict[str, files.Take] = {}
         if workspace.run:
             kinds.append("topics")

@@ -12,6 +12,7 @@ from topicloom.jobs import Job
 from topicloom.records import ImportReport, Round, Shared
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
+from topicloom_gui.dialogs.coding import CodeDialog, CodingDialog
 from topicloom_gui.dialogs.rounds import RoundDialog, StudyDialog
 from topicloom_gui.dialogs.share import ShareDialog
 from topicloom_gui.panels.base import Handlers
@@ -40,13 +41,22 @@ class Organising:
         }
         if workspace.run or workspace.mapping.atlas:
             found["new_study"] = partial(self._ask, StudyDialog, crowd.new_study, "studies")
+        if workspace.roles:
+            found["new_code"] = lambda: CodeDialog(workspace, None, self._window).open()
+            found["new_coding"] = partial(self._ask, CodingDialog, self._new_coding, "coding")
         if workspace.roles or workspace.rounds:
             found["share"] = self._share
             found["collect"] = partial(files.ask_for_answers, self._window, self.collect)
         return found
 
+    def _new_coding(self, job: Job, **choices: Any) -> Round:
+        return self._project.codebook.new_round(**choices)
+
     def _ask(
-        self, kind: type[RoundDialog | StudyDialog], make: Callable[..., Round], panel: str
+        self,
+        kind: type[RoundDialog | StudyDialog | CodingDialog],
+        make: Callable[..., Round],
+        panel: str,
     ) -> None:
         window, dialog = self._window, kind(self._workspace, self._window)
         dialog.run(

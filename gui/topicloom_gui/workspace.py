@@ -14,9 +14,9 @@ from topicloom_gui.following import Following
 from topicloom_gui.jobs import Latest, Runner, Task
 from topicloom_gui.mapping import Mapping
 
-_JUDGED = {"rounds", "items", "judgments", "left_out", "known_pairs"}
-_SHOWN = {"imports", "fits", "runs", "topic_names"}
-_FITTED = {"imports", "stop_words", "answers", "fits", *_JUDGED}
+_JUDGED = {"rounds", "items", "judgments", "left_out", "known_pairs", "codes"}
+_SHOWN = {"imports", "fits", "runs", "topic_names", "codes"}
+_FITTED = {"imports", "stop_words", "answers", "fits", "preferences", *_JUDGED}
 
 
 class Workspace(QObject):

@@ -18,7 +18,7 @@ def test_texts_keep_their_columns_and_order_before_ours(empty, tmp_path):
     assert [{name: row[name] for name in rows[0]} for row in found] == rows
     assert [int(row["topicloom_topic"] or 0) for row in found] == run.assignments.tolist()
     assert float(found[0]["share_2"]) == pytest.approx(run.proportions[0, 1], abs=1e-4)
-    assert found[5]["topic_name"] == "(nothing to read)"
+    assert found[5]["topic_name"] == "(set aside)"
 
 
 def test_topics_as_json_lines(project, tmp_path):

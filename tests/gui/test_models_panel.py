@@ -11,7 +11,7 @@ def test_runs_are_measured_named_and_chosen(fitted):
     fitted.press("Down", "F2")
     fitted.type("Best")
     fitted.press("Return", "Return")
-    assert runs.table.cells()[1][0] == "1  Best  (current)"
+    assert runs.table.cells()[1][0] == "Run 1: Best (current)"
     assert len(fitted.desk.workspace.run.topics) == 4
     fitted.press("Ctrl+Tab")
     assert "Merge" in [row[0] for row in fitted.desk.current.sides.table.cells()]

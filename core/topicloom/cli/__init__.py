@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from topicloom.cli import batches, crowd, dialogues, files, maps, pairs, topics, trials
+from topicloom.cli import batches, coding, crowd, dialogues, files, maps, pairs, topics, trials
 from topicloom.cli.console import printable
 from topicloom.errors import TopicloomError
 from topicloom.version import __version__
@@ -27,6 +27,7 @@ class _Commands(click.Group):
         *crowd.COMMANDS,
         *batches.COMMANDS,
         *trials.COMMANDS,
+        *coding.COMMANDS,
         *maps.COMMANDS,
         *dialogues.COMMANDS,
     ],

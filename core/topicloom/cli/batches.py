@@ -21,6 +21,11 @@ from topicloom.wording import counted
 @click.option("--overlap", type=int, help="How many people get each item.  [default: 2]")
 @click.option("--count", type=int, help="How many items.  [default: 100 pairs, or the whole round]")
 @click.option("--known", type=int, help="How many known answers to mix in.  [default: 1 in 8]")
+@click.option(
+    "--mask/--no-mask",
+    default=None,
+    help="Hide e-mail addresses and phone numbers.  [default: only for platforms]",
+)
 @click.option("--instructions", default="", help="Shown above each task.")
 def share(path: Path, folder: Path, **given: Any) -> None:
     """Write a batch of work for other people into a new folder."""

@@ -31,14 +31,19 @@ output_option = click.option(
 )
 
 
-def _roles(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def pairs_of(
+    _: click.Context, parameter: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
     if not all("=" in each for each in given):
-        raise click.BadParameter("Write it as ROLE=COL, such as speaker=Author.")
-    return {role.strip().lower(): name for role, name in (each.split("=", 1) for each in given)}
+        raise click.BadParameter(f"Write it as {parameter.metavar}.")
+    return {
+        (key.lower() if parameter.name == "columns" else key).strip(): name
+        for key, name in (each.split("=", 1) for each in given)
+    }
 
 
 column_option = click.option(
-    "--column", "columns", metavar="ROLE=COL", multiple=True, callback=_roles,
+    "--column", "columns", metavar="ROLE=COL", multiple=True, callback=pairs_of,
     help=f"Which column is which, if not as guessed. Dialogues: {', '.join(ROLES['dialogues'])}. "
     "Articles: title, text. Judgments: item, annotator, label, seconds, text. An empty COL means "
     "there is none.",

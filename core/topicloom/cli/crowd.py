@@ -19,6 +19,7 @@ from topicloom.cli.console import (
 )
 from topicloom.crowd.settings import METHODS, SHOWN, STUDY, TASKS, Settings
 from topicloom.errors import TopicloomError
+from topicloom.records import CODES
 from topicloom.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -181,13 +182,20 @@ def annotators(
             say(*(f"{name} is left out." for name in leave_out))
             say(*(f"{name} counts again." for name in count_again))
             return
-        found = project.crowd.consensus(round, job=job)
+        review = project.crowd.review(round, job=job)
+        found, kind = review.consensus, review.round.kind
     if show:
         _show_person(found, show)
     elif found.annotators:
         headings = ["Annotator", ">Judgments", ">Pace", ">Reliability", ">Known right", "Status"]
         print_table(headings, [each.cells() for each in found.annotators])
         say(f"{found.agreement}.")
+        rows = [
+            [n, f"{uses:,}", "–" if a is None else f"{a:z.2f}"]
+            for n, (a, uses) in found.alphas.items()
+        ]
+        if kind == CODES:
+            print_table(["Code", ">Given", ">Alpha"], rows)
     else:
         say("Nobody has answered yet.")
 
@@ -226,6 +234,8 @@ def settle(path: Path, item: str, answer: tuple[str, ...], round: str | None) ->
     with opened(path) as (project, _):
         found = project.crowd.review(round).round
         given: Any = " ".join(answer) or None
+        if answer and found.kind == CODES:
+            given = list(answer)
         if answer and found.kind == "proportions":
             try:
                 given = {each.rpartition("=")[0]: float(each.rpartition("=")[2]) for each in answer}

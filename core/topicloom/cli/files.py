@@ -28,6 +28,14 @@ from topicloom.wording import counted
     "--kind", type=click.Choice(list(ADDED)), help="What the files hold.  [default: texts]"
 )
 @click.option("--text", metavar="COL", help="The column of texts. Guessed if left out.")
+@click.option(
+    "--question",
+    "questions",
+    metavar="COL",
+    multiple=True,
+    help="Repeat it: each answer is a text.",
+)
+@click.option("--join", metavar="COL", multiple=True, help="Repeat it: together they are the text.")
 @click.option("--id", metavar="COL", help='The column of ids, or "" to number the texts.')
 @click.option("--tag", metavar="COL", help="The column of tags, for choosing pairs.")
 @click.option("--date", metavar="COL", help="The column of dates.")
@@ -74,6 +82,7 @@ def import_(path: Path, files: tuple[Path, ...], kind: str | None, **choices: An
 @click.option("--dialogue", metavar="ID", help="The one dialogue to export.")
 @click.option("--by", metavar="COL", multiple=True, help="For shares, or repeated for the report.")
 @click.option("--period", type=click.Choice(PERIODS), help="For shares over time.")
+@click.option("--run", metavar="RUN", help="For texts and topics.  [default: the current one]")
 @round_option
 @method_option
 def export(
@@ -85,7 +94,7 @@ def export(
     **details: Any,
 ) -> None:
     """Write a table (.csv, .jsonl, .xlsx, .parquet), a chart (.png, .svg) or the report (.html)."""
-    choices = {name: details.pop(name) for name in ("round", "method", "by", "period")}
+    choices = {name: details.pop(name) for name in ("round", "method", "by", "period", "run")}
     if layer is None and details["column"]:
         layer = "difference" if details["value"] else "column"
     if layer and table != "map":

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topicloom.cli.console import opened, print_table, project_argument, say, scheduler_option
+from topicloom.cli.console import (
+    opened,
+    pairs_of,
+    print_table,
+    project_argument,
+    say,
+    scheduler_option,
+)
 from topicloom.cli.dialogues import print_classes
 from topicloom.cli.maps import print_map
 from topicloom.dialogue.settings import TrackerSettings
@@ -51,7 +58,7 @@ def _print_topics(run: Run) -> None:
         ),
     )
     if run.unread:
-        say(f"No topic for {counted(run.unread, 'text')} with nothing to read.")
+        say(f"Set aside: {counted(run.unread, 'text')} with no answer or nothing to read.")
 
 
 def _run_of(project: Project) -> Run:
@@ -67,14 +74,23 @@ def _run_of(project: Project) -> Run:
     "--model", type=click.Choice([*MODELS, MAP_MODEL, TRACKER]), help=f"[default: {DEFAULT_MODEL}]"
 )
 @_model_options
+@click.option(
+    "--where", metavar="COL=VALUE", multiple=True, callback=pairs_of, help="Fit only these texts."
+)
+@click.option("--search", metavar="WORDS", help="Fit only the texts that have them.")
+@click.option("--in-topic", "topic", type=int, help="Fit only this topic's texts.")
 @scheduler_option
 def fit(path: Path, model: str | None, scheduler: str | None, **options: Any) -> None:
     """Find topics, make a map (som) or train a tracker. With no options, update all three."""
+    within = {name: value for name in ("where", "search", "topic") if (value := options.pop(name))}
     given = {name: value for name, value in options.items() if value is not None}
     with opened(path, scheduler=scheduler) as (project, job):
         run, atlas, tracking, dialogues = None, None, None, project.dialogues
         has_tracker = not model and dialogues.current.settings is not None
-        if not model and not given and (project.run or project.maps.current or has_tracker):
+        if within:
+            run = project.fit(model or DEFAULT_MODEL, job=job, within=within, **given)
+            say(f"This is run {project.runs()[-1].number}. The main run is as it was.")
+        elif not model and not given and (project.run or project.maps.current or has_tracker):
             run = project.run and project.refit(job)
             atlas = project.maps.current and project.maps.update(job)
             tracking = dialogues.update(job) if has_tracker else None

@@ -10,9 +10,19 @@ from topicloom.cli.console import FILE, opened, print_table, project_argument, s
 from topicloom.errors import TopicloomError
 from topicloom.records import STRATEGIES
 from topicloom.topics.settings import MODELS
-from topicloom.trials.results import ALPHAS, ARMS, MEASURES, Curves, repeated
+from topicloom.trials.results import ALPHAS, ARMS, MEASURES, TOPIC_COUNTS, Curves, repeated
 
-_output_option = click.option("-o", "--output", type=FILE, help="Also write it, as .csv or .json.")
+
+def _table_file(_context: object, _option: object, path: Path | None) -> Path | None:
+    """Checked before the work, which may take hours."""
+    if path and path.suffix.lower() not in (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"):
+        raise click.BadParameter("it takes a table, such as figures.csv or figures.xlsx.")
+    return path
+
+
+_output_option = click.option(
+    "-o", "--output", type=FILE, callback=_table_file, help="Also write the figures as a table."
+)
 _label_option = click.option(
     "--label", "column", metavar="COL", required=True, help="The right classes."
 )
@@ -39,7 +49,7 @@ def runs(
         elif diff:
             found = models.difference(*diff)
             print_table(
-                ["Change", "Before", "After", ">Stayed", ">Moved"],
+                ["Change", "Before", "After", ">Stayed", ">Left", ">Came"],
                 [r.cells() for r in found.relations],
             )
             say(found.summary)
@@ -67,9 +77,13 @@ def runs(
 @click.command()
 @project_argument
 @click.option(
-    "--model", "models", type=click.Choice(list(MODELS)), multiple=True, help="Repeat it."
+    "--model",
+    "models",
+    type=click.Choice(list(MODELS)),
+    multiple=True,
+    help="A model to fit. Repeat it.",
 )
-@click.option("--topics", type=int, multiple=True, help="Repeat it.")
+@click.option("--topics", type=int, multiple=True, help="A number of topics to fit. Repeat it.")
 @click.option("--against", metavar="COL", help="A column of classes, for accuracy and NMI.")
 @click.option("--quick", is_flag=True, help="Leave out the measures that need more fits.")
 @_output_option
@@ -83,7 +97,7 @@ def compare(path: Path, output: Path | None, scheduler: str | None, **given: Any
         names = [name for name in MEASURES if any(name in each.measures for each in found)]
         rows = [
             [
-                each.run.name or str(each.run.number),
+                f"{each.run.number} {each.run.name}".strip(),
                 each.run.model,
                 str(each.run.topics),
                 each.run.took,
@@ -112,8 +126,18 @@ def _print_curves(found: Curves) -> None:
 
 @click.command()
 @project_argument
-@click.option("--topics", type=int, multiple=True, help="Repeat it.  [default: 5 to 80]")
-@click.option("--alpha", "alphas", type=float, multiple=True, default=ALPHAS, show_default=True)
+@click.option(
+    "--topics", type=int, multiple=True, help=f"Numbers to try.  [default: {TOPIC_COUNTS}]"
+)
+@click.option(
+    "--alpha",
+    "alphas",
+    type=float,
+    multiple=True,
+    default=ALPHAS,
+    show_default=True,
+    help="Higher mixes more topics in a text.",
+)
 @click.option("--folds", default=10, show_default=True)
 @click.option("--iterations", default=300, show_default=True)
 @_output_option
@@ -130,9 +154,19 @@ def search(path: Path, output: Path | None, scheduler: str | None, **given: Any)
 @project_argument
 @_label_option
 @click.option(
-    "--model", "models", type=click.Choice(list(MODELS)), multiple=True, help="Repeat it."
+    "--model",
+    "models",
+    type=click.Choice(list(MODELS)),
+    multiple=True,
+    help="A model to try. Repeat it.",
 )
-@click.option("--strategy", "strategies", type=click.Choice(list(STRATEGIES)), multiple=True)
+@click.option(
+    "--strategy",
+    "strategies",
+    type=click.Choice(list(STRATEGIES)),
+    multiple=True,
+    help="How pairs are chosen.",
+)
 @click.option("--answers", default=200, show_default=True)
 @click.option("--error", default=0.0, show_default=True, help="The share of wrong answers.")
 @click.option("--repeats", default=3, show_default=True)

@@ -1,7 +1,7 @@
 """What a set of judgments comes to, by name, as scripts, commands and the window see it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -120,6 +120,26 @@ class Consensus:
     @cached_property
     def alpha(self) -> float | None:
         return agreement.alpha(self._counted)
+
+    CODE_HEADINGS = ("Code", ">Times given", ">Alpha")
+
+    def by_code(self) -> list[list[str]]:
+        return [
+            [name, f"{count:,}", "–" if alpha is None else f"{alpha:z.2f}"]
+            for name, (alpha, count) in self.alphas.items()
+        ]
+
+    @cached_property
+    def alphas(self) -> dict[str, tuple[float | None, int]]:
+        """For each category, alpha on whether it was given at all, and how often it was."""
+        counted, found = self._counted, {}
+        given = self.sheet.spread(counted.vectors(np.arange(len(counted.items))), counted.items) > 0
+        for name, column in zip(self.categories, given.T, strict=True):
+            one = replace(
+                counted, values=column.astype(np.int64), known=np.zeros((len(self.items), 2))
+            )
+            found[name] = agreement.alpha(one), int(column.sum())
+        return found
 
     @property
     def agreement(self) -> str:

@@ -35,6 +35,7 @@ TASKS = {
 QUESTIONS = {
     PAIRS: "Are these about the same topic?",
     PROPORTIONS: "How much of it belongs to each category?",
+    "codes": "Which codes fit this text?",
     LABELS: "Which label fits best?",
     "words": "Which word does not belong with the others?",
     "topics": "Which list of words does not belong with this text?",

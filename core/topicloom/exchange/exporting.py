@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from topicloom.coding.operations import export as coded
+from topicloom.coding.operations.facade import Codebook
 from topicloom.crowd.operations.facade import Crowd
 from topicloom.dialogue.operations import export as dialogue_export
 from topicloom.dialogue.operations.facade import Dialogues
@@ -14,6 +16,7 @@ from topicloom.dialogue.tracking import Tracking
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats import writing
 from topicloom.formats.operations import export as tables
+from topicloom.formats.operations import respondents
 from topicloom.jobs import Job
 from topicloom.maps.layers import Layer
 from topicloom.maps.operations import export as map_export
@@ -29,7 +32,7 @@ from topicloom.records import (
 )
 from topicloom.report.operations import figures, page
 from topicloom.store import preferences, runs
-from topicloom.topics.operations import browse
+from topicloom.topics.operations import browse, catalogue, fit
 from topicloom.topics.operations.shelf import Shelf
 
 
@@ -42,6 +45,7 @@ class Choices:
     by: str | Sequence[str] | None = None
     period: str | None = None
     day_first: bool | None = None
+    run: int | str | None = None
 
     @property
     def columns(self) -> Sequence[str] | None:
@@ -56,6 +60,13 @@ def export(shelf: Shelf, kind: str, path: Path, given: Choices, job: Job) -> Exp
         raise TopicloomError(f"“{kind}” is only a table. These have charts: {', '.join(CHARTED)}.")
     if kind in (*MAP_EXPORTS, "report") and (maps := Maps(shelf)).needs_update:
         maps.update(job)
+    if (
+        kind in ("texts", "respondents", "counts", "report")
+        and Codebook(shelf).codes()
+        and shelf.current()
+    ):
+        # A person's latest codes must not be missing from what is handed on.
+        fit.refit(shelf, job)
     exported = _export(shelf, kind, path, given, job)
     if kind in ("texts", "topics", "shares", "report") and (current := shelf.current()):
         with suppress(TopicloomError):  # A read-only project can still be exported.
@@ -102,14 +113,23 @@ def _export(shelf: Shelf, kind: str, path: Path, given: Choices, job: Job) -> Ex
         return Crowd(shelf).export(kind, path, given.round, given.method, job)
     if kind in DIALOGUE_EXPORTS:
         return dialogue_export.write(store, _tracking(shelf, job), kind, path, given.dialogue, job)
-    current = shelf.current()
-    return tables.export(store, current.named(store) if current else None, kind, path, job)
+    if kind in ("codebook", "counts"):
+        return coded.book_table(shelf, kind, path, job)
+    info = catalogue.find(shelf, given.run) if given.run or shelf.current() else None
+    run = catalogue.run_of(shelf, info) if info else None
+    if kind not in ("texts", "respondents"):
+        return tables.export(store, run, kind, path, job)
+    scores = tables.topic_scores(run) if run else None
+    if info and scores and run and info.part:
+        return tables.scored_texts(store, scores._replace(only=run.numbers), path, job)
+    write = tables.scored_texts if kind == "texts" else respondents.write
+    return write(store, coded.with_codes(shelf, scores, job), path, job)
 
 
 def _chart(shelf: Shelf, kind: str, given: Choices, job: Job) -> str:
     crowd = Crowd(shelf)
     if kind == "topics":
-        return figures.topics(shelf.required().named(shelf.store))
+        return figures.topics(catalogue.run_of(shelf, catalogue.find(shelf, given.run)))
     if kind == "study":
         return figures.study(crowd.round(given.round).name, crowd.findings(given.round))
     if kind == "annotators":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from topicloom.batches.operations.collecting import collect
+from topicloom.coding.operations.codebook import import_codebook
 from topicloom.crowd.operations.importing import import_judgments
 from topicloom.dialogue.operations.import_articles import import_articles
 from topicloom.dialogue.operations.import_dialogues import import_dialogues
@@ -23,7 +24,7 @@ class Choices:
     annotator: str
     round: str | None
     known: bool
-    update: bool
+    shape: import_texts.Shape
 
 
 def import_files(
@@ -38,6 +39,8 @@ def import_files(
         kind = preview.preview(files[0], kind, how, job).kind
     if kind == BATCH:
         return collect(store, files, job)
+    if kind == "codebook":
+        return import_codebook(store, files, how, job)
     if kind == "pairs":
         return import_pairs.import_pairs(store, files, given.annotator, given.known, how, job)
     if kind in JUDGED:
@@ -49,7 +52,7 @@ def import_files(
         require_choice("kind of column", role, ROLES[kind])
     if kind == "texts":
         return import_texts.import_texts(
-            store, files, Roles(**given.columns), how, given.update, job
+            store, files, Roles(**given.columns), how, given.shape, job
         )
     add = import_dialogues if kind == "dialogues" else import_articles
     return add(shelf, files, given.columns, how, job)

@@ -47,15 +47,26 @@ def read(
             )
         elif not any(map(is_usual_name, names)):
             table.report.notes.append(f"Line {line} was read as the header, not as a text.")
+    rest = first[top + has_header :]
+    while has_header and any(_is_more_header(names, row) for _, row in rest[:2]):
+        table.report.skip(f"line {rest.pop(0)[0]}", "another row of headings")
     _fill(
         table,
         names if has_header else (),
         len(names),
-        chain(first[top + has_header :], rows),
+        chain(rest, rows),
         may_be_guarded,
         job,
     )
     return table
+
+
+def _is_more_header(names: Cells, row: Cells) -> bool:
+    """Qualtrics writes each question's wording under its name, and then an import id."""
+    again = {("ResponseId", "Response ID"), ("StartDate", "Start Date")} & set(
+        zip(names, row, strict=False)
+    )
+    return bool(again) or all(cell.startswith('{"ImportId"') for cell in row if cell)
 
 
 def _filled(table: Table, rows: Rows) -> Iterator[tuple[int, Cells]]:

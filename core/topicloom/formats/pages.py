@@ -36,7 +36,12 @@ def batch(work: Work, person: str) -> str:
             "image": task.image
             and data_address(task.image, "png" if task.image[1:4] == b"PNG" else "jpeg"),
             "choices": [
-                [each.name, each.hint, topic_colour(n if each.topic is None else each.topic)]
+                [
+                    each.name,
+                    each.hint,
+                    topic_colour(n if each.topic is None else each.topic),
+                    each.topic,
+                ]
                 for n, each in enumerate(task.choices, 1)
             ],
         }

@@ -14,10 +14,13 @@ _TEXT = (
     "post sentence utterance document abstract description texte texto testo tekst текст 文本 内容 "
     "kommentar antwort commentaire réponse comentario respuesta комментарий κείμενο نص טקסט"
 )
-_ID = "id identifier uid uuid key"
+_ID = "id responseid identifier uid uuid key"
 # Never "label": pairs chosen by the answer would teach nothing, and flatter every measure.
 _TAG = "tag tags hashtag hashtags keyword keywords"
-_DATE = "date created_at created timestamp datetime time published datum fecha дата 日期"
+_DATE = (
+    "date recordeddate startdate created_at created timestamp datetime time published datum "
+    "fecha дата 日期"
+)
 _OTHER = "title label id_a id_b dialogue speaker turn item annotator worker"
 _USUAL = frozenset(f"{_TEXT} {_ID} {_TAG} {_DATE} {_OTHER}".split())
 _LOOKS_DATED = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{2,4}")

@@ -16,7 +16,9 @@ _STEERING = ("topic_names", "anchors")
 
 
 def _current(db: Database) -> int | None:
-    rows = db.execute(f"SELECT fit_id {_OF_TOPICS} ORDER BY {LATEST_FIRST} LIMIT 1").fetchall()
+    rows = db.execute(
+        f"SELECT fit_id {_OF_TOPICS} AND part = '' ORDER BY {LATEST_FIRST} LIMIT 1"
+    ).fetchall()
     return int(rows[0][0]) if rows else None
 
 
@@ -25,9 +27,10 @@ def listed(store: Store) -> list[RunInfo]:
         current = _current(db)
         rows = db.execute(
             "SELECT fit_id, max(runs.id), model, json_array_length(summary, '$.topics'), seed,"
-            f" runs.created, name, summary ->> 'seconds', settings {_OF_TOPICS} GROUP BY fit_id"
+            f" runs.created, name, summary ->> 'seconds', settings, part {_OF_TOPICS} "
+            f"GROUP BY fit_id"
         ).fetchall()
-    return [RunInfo(*row[:-1], json.loads(row[-1]), row[0] == current) for row in rows]  # type: ignore[call-arg]
+    return [RunInfo(*row[:-2], json.loads(row[-2]), row[-1], row[0] == current) for row in rows]  # type: ignore[call-arg]
 
 
 def names(store: Store, fit_id: int) -> dict[int, str]:

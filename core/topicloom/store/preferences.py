@@ -12,10 +12,14 @@ def recall(store: Store, key: str) -> Any:
     return json.loads(rows[0][0]) if rows else None
 
 
-def remember(store: Store, key: str, value: Any) -> None:
+def remember(store: Store, key: str, value: Any, undo_label: str | None = None) -> None:
     if recall(store, key) != value:
-        with store.write() as db:
-            db.execute("REPLACE INTO preferences VALUES (?, ?)", (key, json.dumps(value)))
+        with store.write(undo_label) as db:
+            query = "INSERT INTO preferences VALUES (?, ?)"
+            db.execute(
+                f"{query} ON CONFLICT DO UPDATE SET value = excluded.value",
+                (key, json.dumps(value)),
+            )
 
 
 def stop_word_edits(store: Store) -> dict[str, bool]:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from topicloom.records import Category, Round
+from topicloom.records import CODES, NO_CODE, Category, Round
+from topicloom.store import codes
 from topicloom.store.database import Store
 
 
@@ -27,7 +28,7 @@ class StoredItem:
 class Judgment(NamedTuple):
     item: int
     annotator: str
-    value: Any  # A label's place, a share for each choice, or None.
+    value: Any  # A label's place, a share for each choice, codes' topics, or None.
     seconds: float | None = None
     time: str | None = None
 
@@ -44,8 +45,18 @@ def listed(store: Store) -> list[Round]:
             " (SELECT count(value) FROM items JOIN judgments ON item = items.id"
             " WHERE round_id = r.id) FROM rounds r ORDER BY id"
         ).fetchall()
+    book = [Category(c.name, c.topic, c.definition) for c in codes.listed(store)]
     return [
-        Round(id, name, kind, [Category(**c) for c in json.loads(names)], json.loads(more), *counts)
+        Round(
+            id,
+            name,
+            kind,
+            [*book, Category(NO_CODE, 0)]
+            if kind == CODES
+            else [Category(**c) for c in json.loads(names)],
+            json.loads(more),
+            *counts,
+        )
         for id, name, kind, names, more, *counts in rows
     ]
 

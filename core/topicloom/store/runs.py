@@ -33,6 +33,7 @@ class Record:
     version: str = __version__
     fit_id: int | None = None  # None starts a new fit.
     parent_id: int | None = None
+    part: str = ""  # Which texts it covers, if not all.
 
 
 class Replaced(TopicloomError):
@@ -46,7 +47,7 @@ def current_id(store: Store, model: str | None = None) -> int | None:
         rows = db.execute(
             "SELECT runs.id FROM runs"
             " JOIN fits ON fits.id = fit_id JOIN imports ON imports.id = last_import"
-            " WHERE ready AND fits.visible AND imports.visible "
+            " WHERE ready AND fits.visible AND imports.visible AND part = ''"
             " AND coalesce(model = ?, model NOT IN (?, ?))"
             f" ORDER BY {fits.LATEST_FIRST}, runs.id DESC LIMIT 1",
             (model, MAP_MODEL, TRACKER),
@@ -58,7 +59,7 @@ def load(store: Store, run_id: int) -> tuple[Record, dict[str, Array]]:
     with store.read() as db:
         rows = db.execute(
             "SELECT model, settings, seed, revision, last_import, summary, version, fit_id,"
-            " parent_id FROM runs JOIN fits ON fits.id = fit_id WHERE runs.id = ?",
+            " parent_id, part FROM runs JOIN fits ON fits.id = fit_id WHERE runs.id = ?",
             [run_id],
         ).fetchall()
         parts = db.execute(
@@ -99,8 +100,8 @@ def stage(store: Store, record: Record, arrays: dict[str, Array], job: Job) -> t
         fit_id = record.fit_id
         if fit_id is None:
             [(fit_id,)] = db.execute(
-                "INSERT INTO fits (model, settings, seed) VALUES (?, ?, ?) RETURNING id",
-                (record.model, json.dumps(record.settings), record.seed),
+                "INSERT INTO fits (model, settings, seed, part) VALUES (?, ?, ?, ?) RETURNING id",
+                (record.model, json.dumps(record.settings), record.seed, record.part),
             )
         [(run_id,)] = db.execute(
             "INSERT INTO runs (fit_id, parent_id, last_import, revision, version, summary)"

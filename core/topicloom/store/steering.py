@@ -11,7 +11,9 @@ from topicloom.store.database import Store
 
 def names(store: Store) -> dict[int, str]:
     with store.read() as db:
-        return dict(db.execute("SELECT topic, name FROM topic_names").fetchall())
+        query = "SELECT topic, name FROM {}"
+        named = db.execute(query.format("topic_names")).fetchall()
+        return dict(named + db.execute(query.format("codes WHERE NOT removed")).fetchall())
 
 
 def _name(db: Database, topic: int, name: str) -> None:
@@ -23,6 +25,8 @@ def _name(db: Database, topic: int, name: str) -> None:
 def rename(store: Store, topic: int, name: str) -> None:
     with store.write("Rename topic") as db:
         _name(db, topic, name)
+        if name:
+            db.execute("UPDATE codes SET name = ? WHERE topic = ? AND NOT removed", (name, topic))
 
 
 def anchors(store: Store) -> Ints:

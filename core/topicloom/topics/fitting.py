@@ -18,6 +18,18 @@ class Pies:
 
 
 @dataclass(frozen=True)
+class Coding:
+    """A codebook, and the texts that people have coded with it."""
+
+    columns: Ints  # Each code's topic.
+    texts: Ints
+    given: Floats  # A row per coded text, and a column per code. Zeros where none fits.
+    described: Ints  # For each name, definition or example below, its code.
+    embeddings: Array
+    counts: Array  # Of the corpus's words.
+
+
+@dataclass(frozen=True)
 class Evidence:
     """What people have said."""
 
@@ -27,6 +39,14 @@ class Evidence:
     # The others stand for a merge or a split, and hold their surroundings in the topic.
     anchors: Ints = field(default_factory=lambda: np.zeros((0, 3), np.int64))
     pies: tuple[Pies, ...] = ()
+    coding: Coding | None = None
+
+    @property
+    def held(self) -> Ints:
+        """The topics that must stay."""
+        return np.union1d(self.anchors[:, 1], self.coding.columns if self.coding else []).astype(
+            int
+        )
 
 
 @dataclass(frozen=True)

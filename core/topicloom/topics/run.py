@@ -10,7 +10,7 @@ from topicloom.arrays import Floats, Ints, position
 from topicloom.errors import TopicloomError
 from topicloom.topics.settling import Step, advise
 
-NO_TOPIC = "(nothing to read)"
+NO_TOPIC = "(set aside)"
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,9 @@ class GuidedSettings(Settings):
         "Encoder",
         "auto, english, multilingual, accurate, a sentence-transformers model's name, or a folder.",
     )
+    codes: str | None = option(
+        None, str, "Codes", "A partly filled column, whose values seed topics."
+    )
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ class Relation:
 
     def cells(self) -> list[str]:
         sides = ("; ".join(topic.name for topic in side) for side in (self.before, self.after))
-        return [self.kind, *sides, f"{self.stayed:,}", f"{len(self.moved):,}"]
+        moved = [f"{len(self.moved):,}", ""]
+        return [self.kind, *sides, f"{self.stayed:,}", *(moved if self.before else moved[::-1])]
 
 
 @dataclass(frozen=True)

@@ -22,17 +22,19 @@ MEASURES = {
         "PMI",
         ".2f",
         (
-            "How much more often a topic’s ten top words meet in unseen texts than by "
-            "chance. Higher is better."
+            "How often a topic’s top words meet in unseen texts. Higher is better; short "
+            "texts give less than 0."
         ),
     ),
-    "npmi": Measure("NPMI", ".2f", "The same, from −1 (never together) to 1 (always)."),
+    "npmi": Measure("NPMI", ".2f", "PMI on a scale from −1 (never together) to 1 (always)."),
     "squared_error": Measure(
         "Pair error",
         ".3f",
-        "The squared error in predicting the answers of the quality check. Lower is better.",
+        "The error in predicting the quality check’s answers (see Pairs). Lower is better.",
     ),
-    "diversity": Measure("Diversity", ".0%", "The share of top words that no other topic repeats."),
+    "diversity": Measure(
+        "Diversity", ".0%", "The share of distinct words among all topics’ top ten."
+    ),
     "stability": Measure(
         "Stability", ".0%", "The share of texts that keep their topic under another seed."
     ),

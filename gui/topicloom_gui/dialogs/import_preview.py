@@ -1,14 +1,22 @@
 """A look at a file before it is imported, with its columns' roles guessed and changeable."""
 
 import os
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import platformdirs
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHeaderView,
+    QListWidget,
+    QListWidgetItem,
+    QWidget,
+)
 
 from topicloom.project import Project
 from topicloom.records import ADDED, ALL_SHEETS, FORMATS, JUDGED, ROLES, Preview
@@ -66,6 +74,7 @@ class ImportDialog(Dialog):
         """`current` is the open project, if the texts may be added to it. `kind` may be guessed."""
         super().__init__(f"Import {path.name}", "Import", parent)
         self._path, self._query = path, Latest(runner, self._show, self._refuse)
+        self._columns: Sequence[str] = ()
         self.summary, self._where = label(wrap=True), label(role="muted", wrap=True)
         self.format = combo("Read as", 22)
         refill(self.format, [("What it looks like", None), *((v, k) for k, v in FORMATS.items())])
@@ -90,6 +99,22 @@ class ImportDialog(Dialog):
         self.round.setEditable(True)
         self.offer_rounds([])
         self._round_picker = _titled(self.round)
+        self.together, self.further = combo("Further text columns", 24), QListWidget()
+        refill(
+            self.together,
+            [
+                ("None", None),
+                ("Are other questions", "questions"),
+                ("Are joined to the text", "join"),
+            ],
+        )
+        self.further.setAccessibleName("Which further columns")
+        self.further.setFlow(QListWidget.Flow.LeftToRight)
+        self.further.setWrapping(True)
+        self.further.setSpacing(3)
+        self.further.setFixedHeight(64)
+        self._together_picker = _titled(self.together)
+        self.together.currentIndexChanged.connect(self._show_pickers)
         change = button("Change…", self._ask_where, "link")
         self.start_new = button("Start a new project instead", self._start_new, "link")
         place = framed(line := row(self._where, self.start_new, change))
@@ -100,9 +125,11 @@ class ImportDialog(Dialog):
                 _titled(self.format),
                 self._sheet_picker,
                 self._round_picker,
+                self._together_picker,
                 None,
             ),
             row(*self._pickers.values()),
+            self.further,
             self.known,
             self._table,
             self.summary,
@@ -120,6 +147,11 @@ class ImportDialog(Dialog):
         columns = {role: self.roles[role].currentData() or "" for role in ROLES[kind]}
         found = {"kind": kind, "columns": columns, "format": self.format.currentData()}
         found["sheet"] = self.sheet.currentData()
+        if kind == "texts" and (how := self.together.currentData()):
+            items = map(self.further.item, range(self.further.count()))
+            ticked = [each.text() for each in items if each.checkState() == Qt.CheckState.Checked]
+            wanted = {columns.pop("text"), *ticked}
+            found[how] = [name for name in self._columns if name in wanted]
         if kind in JUDGED:
             found["round"] = self.round.currentText()
         return found | ({"known": self.known.isChecked()} if kind in (*JUDGED, "pairs") else {})
@@ -134,6 +166,9 @@ class ImportDialog(Dialog):
         self._read()
 
     def _show_pickers(self) -> None:
+        is_texts = self.kind.currentData() == "texts"
+        self._together_picker.setVisible(is_texts)
+        self.further.setVisible(is_texts and bool(self.together.currentData()))
         self._round_picker.setVisible(self.kind.currentData() in JUDGED)
         self.known.setVisible(self.kind.currentData() in (*JUDGED, "pairs"))
         for role, picker in self._pickers.items():
@@ -170,6 +205,10 @@ class ImportDialog(Dialog):
             return
         self._rows.clear()
         self._rows.setHorizontalHeaderLabels([one_line(name, 60) for name in preview.columns])
+        self._columns = preview.columns
+        self.further.clear()
+        for name in preview.columns:
+            QListWidgetItem(name, self.further).setCheckState(Qt.CheckState.Unchecked)
         for cells in preview.rows:
             self._rows.appendRow([QStandardItem(one_line(cell)) for cell in cells[:200]])
         refill(

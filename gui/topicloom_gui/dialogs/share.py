@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from topicloom.crowd.settings import MOST_ITEMS, PAIRS
 from topicloom.records import BATCH_FORMS, Round
@@ -46,11 +46,14 @@ class ShareDialog(Dialog):
             ("Known answers mixed in", self.known), ("Instructions", self.instructions),
         ):  # fmt: skip
             form.addRow(label(title), field)
+        self.masks = QCheckBox("Mask e-mail addresses and phone numbers")
+        form.addRow("", self.masks)
         form.addRow(label("Folder"), place)
         self.fill(form, self._note)
         self.setMinimumWidth(560)
         self._keep_under(workspace.project.path.parent)
         self.round.currentIndexChanged.connect(self._change_round)
+        self.form.currentIndexChanged.connect(self._change_form)
         for signal in (
             self.form.currentIndexChanged,
             self.people.textChanged,
@@ -66,10 +69,17 @@ class ShareDialog(Dialog):
         self.folder = next(each for each in names if not each.exists())
         self._where.show_text(str(self.folder))
 
+    def _change_form(self) -> None:
+        if self.choices["overlap"] is None:
+            self.masks.setChecked(True)
+
     def _change_round(self) -> None:
         round = self._rounds.get(self.round.currentData())
-        self.count.setMaximum(min(round.items, MOST_ITEMS) if round else MOST_ITEMS)
-        self.count.setValue(round.items if round else 100)
+        details = round.details if round else {}
+        size = round.items if round and not details.get("is_open") else None
+        self.count.setMaximum(min(size or MOST_ITEMS, MOST_ITEMS))
+        self.count.setValue(size or 100)
+        self.overlap.setValue(details.get("overlap") or 2)
         self._check()
 
     @property
@@ -81,6 +91,7 @@ class ShareDialog(Dialog):
             "form": self.form.currentData(),
             "people": names * is_personal,
             "overlap": min(self.overlap.value(), len(names)) if is_personal else None,
+            "mask": self.masks.isChecked(),
             "count": self.count.value(),
             "known": None if self.known.value() < 0 else self.known.value(),
             "instructions": self.instructions.toPlainText().strip(),

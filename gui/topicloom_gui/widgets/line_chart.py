@@ -38,7 +38,12 @@ class LineChart(Chart):
         curves, metrics, tokens = self.curves, self.fontMetrics(), theme.tokens()
         if not (curves and curves.lines):
             return
-        points = [(x, y.value) for line in curves.lines.values() for x, y in line.items()]
+        points = [
+            (x, edge)
+            for line in curves.lines.values()
+            for x, y in line.items()
+            for edge in (max(y.low, 0), min(y.high, 1) if curves.measure == "accuracy" else y.high)
+        ]
         xs, ys = zip(*points, strict=True)
         line, room = metrics.height(), max(map(metrics.horizontalAdvance, curves.lines)) + 30
         plot = QRectF(self.rect()).adjusted(56, 2 * line, -room, -2.4 * line)

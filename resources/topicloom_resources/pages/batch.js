@@ -5,8 +5,10 @@ const storageKey = `topicloom ${batch.person} ${batch.tasks.map((task) => task.t
 const pieKeys =
   "A letter gives its slice all that is left, and digits then set the percentage. " +
   "Arrows choose and nudge, Space locks, = evens out, Esc starts again.";
+// In coding, letters spell a code.
+const [skipKey, undoKey] = batch.kind === "codes" ? ["→", "←"] : ["K", "U"];
 let answers = []; // One for each task so far, and null for a skip.
-let [keys, pie, since, unsaved] = [{}, null, 0, false];
+let [keys, pie, typing, since, unsaved] = [{}, null, null, 0, false];
 
 function stored(action) {
   try {
@@ -59,6 +61,41 @@ function askChoice(task) {
   hint.textContent = "Press its number, or click it.";
 }
 
+function askCodes(task) {
+  const list = main.appendChild(element("div", { className: "options" }));
+  const chosen = new Set();
+  let [several, typed] = [false, ""];
+  const finish = () => chosen.size && answer({ codes: [...chosen].join(" ") });
+  const matching = () => task.choices.filter(([name]) => name.toLowerCase().includes(typed));
+  const draw = () => {
+    list.replaceChildren();
+    for (const [name, definition, , topic] of matching()) {
+      const place = task.choices.findIndex((each) => each[3] === topic) + 1;
+      const key = !topic ? "0" : place < 10 ? String(place) : "";
+      const names = element("span", { dir: "auto" }, name, element("small", {}, definition));
+      const made = button(list, key, () => pick(topic), [element("span", { className: "mark" }, key), names]);
+      made.ariaPressed = chosen.has(topic);
+    }
+    hint.textContent = typed
+      ? `Codes with “${typed}”. Enter takes the first.`
+      : several ? "Choose each code, and then press Enter." : "Press its number, or type part of its name.";
+  };
+  const pick = (topic) => {
+    if (!chosen.delete(topic)) chosen.add(topic);
+    typed = "";
+    several ? draw() : finish();
+  };
+  tool("Several codes", "+", () => ((several = true), draw()));
+  tool("Done", "Enter", () => (typed && matching().length ? pick(matching()[0][3]) : finish()));
+  typing = (key) => {
+    if (key !== "Backspace" && (key.length > 1 || (!typed && /[\d+]/.test(key)))) return false;
+    typed = key === "Backspace" ? typed.slice(0, -1) : typed + key.toLowerCase();
+    draw();
+    return true;
+  };
+  draw();
+}
+
 function askPie(task, undone) {
   const names = task.choices.map((_, at) => `share_${at + 1}`);
   const save = tool("Next", "Enter", () => {
@@ -75,7 +112,7 @@ function askPie(task, undone) {
 function show(undone) {
   const task = batch.tasks[answers.length];
   const download = document.querySelector("#download");
-  [keys, pie, since, hint.textContent] = [{}, null, performance.now(), ""];
+  [keys, pie, typing, since, hint.textContent] = [{}, null, null, performance.now(), ""];
   for (const each of [main, footer]) each.replaceChildren();
   document.querySelector("#work").hidden = !task;
   document.querySelector("#done").hidden = Boolean(task);
@@ -86,10 +123,10 @@ function show(undone) {
     for (const each of shown.filter(Boolean)) {
       main.append(element("div", { className: "card text", dir: "auto" }, each));
     }
-    ({ pairs: askPair, proportions: askPie }[batch.kind] ?? askChoice)(task, undone);
-    tool("Skip", "K", () => answer(null));
+    ({ pairs: askPair, proportions: askPie, codes: askCodes }[batch.kind] ?? askChoice)(task, undone);
+    tool("Skip", skipKey, () => answer(null));
   }
-  tool("Undo", "U", () => answers.length && keep(answers.pop())).disabled = !answers.length;
+  tool("Undo", undoKey, () => answers.length && keep(answers.pop())).disabled = !answers.length;
 }
 
 document.querySelector("#download").onclick = () => {
@@ -106,7 +143,8 @@ addEventListener("mousedown", (event) => event.target.closest("button") && event
 addEventListener("keydown", (event) => {
   const isForButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
   if (event.ctrlKey || event.metaKey || event.altKey || isForButton) return;
-  const action = keys[event.key.toLowerCase()];
+  if (typing?.(event.key)) return event.preventDefault();
+  const action = keys[{ ArrowRight: "→", ArrowLeft: "←" }[event.key] ?? event.key.toLowerCase()];
   if (action && !event.repeat) action();
   if (action || pie?.key(event)) event.preventDefault();
 });

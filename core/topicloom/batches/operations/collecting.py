@@ -20,7 +20,7 @@ from topicloom.formats.operations.import_pairs import votes_in
 from topicloom.formats.table import How, Table, plain_name
 from topicloom.formats.tasks import TOKEN
 from topicloom.jobs import Job
-from topicloom.records import VOTES, ImportReport, Round
+from topicloom.records import CODES, VOTES, ImportReport, Round
 from topicloom.store import answers, people, rounds, tasks, texts
 from topicloom.store.database import Store
 from topicloom.store.rounds import StoredItem
@@ -161,7 +161,16 @@ def _votes(cells: dict[str, str], where: str) -> list[int] | None:
 
 def _value(round: Round, item: StoredItem, cells: dict[str, str], where: str) -> Any:
     said: Any = cells.get("label") or cells.get("answer")
-    if round.kind == PROPORTIONS:
+    if round.kind == CODES:
+        # Our own batches name codes by number, which a renaming leaves alone.
+        if re.fullmatch(r"\d+( \d+)*", cells.get("codes", "")):
+            return list(filter(None, map(int, cells["codes"].split())))
+        said = (
+            re.split(r"; |\|", said)
+            if said and said not in [c.name for c in round.categories]
+            else said
+        )
+    elif round.kind == PROPORTIONS:
         given = [
             cells.get(f"share_{n + 1}") or "0" for n in range(len(judging.choices(round, item)))
         ]

@@ -13,10 +13,11 @@ import numpy as np
 
 from topicloom.batches.dealing import deal
 from topicloom.batches.operations import small_project
+from topicloom.coding.operations import serving
 from topicloom.crowd.operations import judging, making
 from topicloom.crowd.operations.pair_votes import SIDES
 from topicloom.crowd.rounds import mixed
-from topicloom.crowd.settings import PAIRS, PROPORTIONS, QUESTIONS
+from topicloom.crowd.settings import PAIRS, PROPORTIONS, QUESTIONS, STUDY
 from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats import pages, writing
 from topicloom.formats.platforms import PLATFORMS
@@ -26,9 +27,10 @@ from topicloom.records import BATCH_FORMS, Category, Pair, Round, Shared
 from topicloom.store import answers, rounds, tasks, texts
 from topicloom.store.database import Store
 from topicloom.store.tasks import Sent
+from topicloom.text.cleaning import masked
 from topicloom.topics.operations import pairs
 from topicloom.topics.operations.shelf import Shelf
-from topicloom.topics.operations.steer import checked_name
+from topicloom.wording import checked_name
 
 _PAIRS, _TASKS_PER_KNOWN, _MOST_PEOPLE = 100, 8, 200
 
@@ -43,6 +45,7 @@ class Plan:
     count: int | None = None
     known: int | None = None
     instructions: str = ""
+    mask: bool | None = None  # Left out, only a platform's tasks are masked.
 
 
 def digest(shown: Sequence[str]) -> str:
@@ -54,12 +57,25 @@ def share(shelf: Shelf, round: Round | None, folder: Path, plan: Plan, job: Job)
     store, people = shelf.store, _checked(plan)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise TopicloomError(f"{folder} is in use. Choose a new or empty folder for the batch.")
+    if round and round.details.get("is_open"):
+        new = serving.teaching(shelf, round, plan.count or _PAIRS)
+        with store.write("Share a batch") as db:
+            rounds.add_items(db, round.id, new)
+        plan = replace(plan, count=plan.count or _PAIRS)
     ordinary, known = _items(store, round, plan.count) if round else _pairs(shelf, plan.count, job)
     if not ordinary:
         raise TopicloomError(
             "There is nothing left to ask. Make a new round, or import more texts."
         )
-    rng, overlap = np.random.default_rng(), plan.overlap or min(2, len(people))
+    if plan.form in PLATFORMS if plan.mask is None else plan.mask:
+        ordinary, known = (
+            [(_masked(task, round), sent) for task, sent in each] for each in (ordinary, known)
+        )
+    told = round.details if round else {}
+    rng, overlap = (
+        np.random.default_rng(),
+        plan.overlap or min(told.get("overlap") or 2, len(people)),
+    )
     hands = [
         [ordinary[at] for at in hand] for hand in deal(len(ordinary), len(people), overlap, rng)
     ]
@@ -67,7 +83,13 @@ def share(shelf: Shelf, round: Round | None, folder: Path, plan: Plan, job: Job)
     known = [known[at] for at in rng.permutation(len(known))[:wanted]]
     kind = round.kind if round else PAIRS
     question = QUESTIONS[round.details.get("task", kind) if round else kind]
-    work = Work(round.name if round else "Pairs", kind, question, plan.instructions, [])
+    work = Work(
+        round.name if round else "Pairs",
+        kind,
+        question,
+        plan.instructions or told.get("instructions", ""),
+        [],
+    )
     works = [replace(work, tasks=[task for task, _ in mixed(hand, known, rng)]) for hand in hands]
     with writing.replacing_folder(folder) as draft:
         if plan.form in PLATFORMS:
@@ -100,6 +122,16 @@ def _checked(plan: Plan) -> list[str]:
     if plan.overlap is not None and not 1 <= plan.overlap <= len(people):
         raise TopicloomError(f"Each item can go to 1 to {len(people)} of these people.")
     return people
+
+
+def _masked(task: Task, round: Round | None) -> Task:
+    """In a study the options are texts too. Other rounds' answers come back by their names."""
+    is_study = round and round.kind == STUDY
+    choices = [
+        replace(c, name=masked(c.name) if is_study else c.name, hint=masked(c.hint))
+        for c in task.choices
+    ]
+    return replace(task, texts=list(map(masked, task.texts)), choices=choices)
 
 
 def _token() -> str:

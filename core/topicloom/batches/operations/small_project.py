@@ -10,8 +10,8 @@ from topicloom.errors import TopicloomError
 from topicloom.formats.operations.revising import new_text
 from topicloom.formats.table import Row, Table
 from topicloom.formats.tasks import TOKEN, Task, Work
-from topicloom.records import BATCH, Category, Roles
-from topicloom.store import answers, imports, preferences, rounds
+from topicloom.records import BATCH, CODES, Category, Code, Roles
+from topicloom.store import answers, codes, imports, preferences, rounds
 from topicloom.store.database import Store
 
 _ROLES = Roles("text", "id")
@@ -29,7 +29,7 @@ def write(path: Path, work: Work, person: str) -> None:
             imports.publish(store, [staged or 0], [], "texts")
         else:
             _write_round(store, work)
-        panel = {STUDY: "studies", "codes": "coding"}.get(work.kind, work.kind)
+        panel = {STUDY: "studies", CODES: "coding"}.get(work.kind, work.kind)
         facts = {BATCH: {"kind": work.kind, "instructions": work.instructions}}
         for key, value in (facts | {"annotator": person, "panel": panel}).items():
             preferences.remember(store, key, value)
@@ -40,12 +40,17 @@ def _write_round(store: Store, work: Work) -> None:
 
     def item(task: Task) -> rounds.StoredItem:
         details: dict[str, Any] = {"options": [each.name for each in task.choices]}
-        if work.kind != STUDY:
+        if work.kind == CODES:
+            details = {}
+        elif work.kind != STUDY:
             keys = [(each.name, each.topic, each.hint) for each in task.choices]
             details = {"offered": [places.setdefault(key, len(places)) for key in keys]}
         image = rounds.add_image(store, task.image) if task.image else None
         return rounds.StoredItem(task.token, None, task.texts[0], image, None, details)
 
+    if work.kind == CODES:
+        book = [Code(c.topic, c.name, c.hint) for c in work.tasks[0].choices if c.topic]
+        codes.put(store, book, None)
     items = list(map(item, work.tasks))
     categories = [Category(*key) for key in places] or list(map(Category, work.answers))
     task = next(name for name, question in QUESTIONS.items() if question == work.question)
@@ -78,5 +83,7 @@ def _answers(store: Store) -> Iterator[Row]:
             row = {TOKEN: keys[item], "annotator": who, "seconds": seconds, "time": time}
             if value is not None and round.kind == PROPORTIONS:
                 yield row | {f"share_{n}": share for n, share in enumerate(value, 1)}
+            elif value is not None and round.kind == CODES:
+                yield row | {"codes": " ".join(map(str, value or [0]))}
             elif value is not None:
                 yield row | {"choice": value + 1}

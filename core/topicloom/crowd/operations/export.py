@@ -7,7 +7,7 @@ from topicloom.crowd.operations.bare import Table
 from topicloom.crowd.scores import Findings
 from topicloom.crowd.settings import PROPORTIONS
 from topicloom.formats.operations.export import beside
-from topicloom.records import Interval, Round
+from topicloom.records import CODES, Interval, Round
 from topicloom.store import rounds
 from topicloom.store.database import Store
 
@@ -23,6 +23,10 @@ def judgment_table(store: Store, round: Round) -> Table:
         if round.kind == PROPORTIONS:
             given = dict(zip(sheets.offered(round, item), judgment.value, strict=True))
             answer = [given.get(at) for at in range(len(names))]
+        elif round.kind == CODES:
+            answer = [
+                "; ".join(c.name for c in round.categories if c.topic in (judgment.value or [0]))
+            ]
         else:
             answer = [names[judgment.value]]
         return [item.key, judgment.annotator, *answer, text, judgment.seconds, judgment.time]

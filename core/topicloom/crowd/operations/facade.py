@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from topicloom.coding.operations import serving
 from topicloom.crowd.consensus import Consensus
 from topicloom.crowd.operations import bare, export, judging, making, pair_votes, sheets, studying
 from topicloom.crowd.rounds import Review
@@ -21,6 +22,8 @@ from topicloom.topics.operations import pairs
 from topicloom.topics.operations.shelf import Shelf
 
 type Which = Round | str | None
+
+_AHEAD = 20
 
 
 class Crowd:
@@ -81,6 +84,8 @@ class Crowd:
         """Those that the annotator has not seen, with known ones mixed in."""
         found = self.round(round)
         waiting = judging.waiting(self._store, found, annotator_name(annotator))
+        if found.details.get("is_open"):
+            waiting += serving.teaching(self._shelf, found, count or _AHEAD)
         return judging.shown(self._store, found, waiting[:count])
 
     def picture(self, item: Item) -> bytes:
@@ -159,7 +164,7 @@ class Crowd:
             found = self.round(round)
             items = rounds.items(store, found.id)
             sheet, shown = sheets.of_round(store, found, items), judging.shown(store, found, items)
-            if "model" in items[0].details:
+            if items and "model" in items[0].details:
                 model = sheet.spread(np.array([item.details["model"] for item in items]))
         return Review(found, shown, Consensus(sheet, method, chosen, job or Job()), model)
 

@@ -14,7 +14,7 @@ from topicloom.formats import judgments, reading
 from topicloom.formats.judgments import Judged
 from topicloom.formats.table import How
 from topicloom.jobs import Job
-from topicloom.records import Category, ImportReport, Round
+from topicloom.records import CODES, Category, ImportReport, Round
 from topicloom.store import imports, people, rounds, texts
 from topicloom.store.database import Store
 from topicloom.store.rounds import Judgment, StoredItem
@@ -62,7 +62,7 @@ def _round_for(store: Store, name: str, kind: str, is_needed: bool) -> Round:
         found = judging.find(store, name)
     else:
         return Round(0, making.free_name(store, name, "Round"), kind, [], {}, 0, 0)
-    if (found.kind == PROPORTIONS) != (kind == PROPORTIONS):
+    if found.kind == CODES or (found.kind == PROPORTIONS) != (kind == PROPORTIONS):
         raise TopicloomError(
             f"“{found.name}” holds {found.kind}, not {kind}. Name another (--round)."
         )

@@ -1,5 +1,6 @@
 """Finding a round's items, and taking judgments and known answers."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -10,9 +11,9 @@ from topicloom.crowd.operations import sheets
 from topicloom.crowd.rounds import mixed
 from topicloom.crowd.settings import PROPORTIONS, STUDY
 from topicloom.errors import TopicloomError
-from topicloom.records import Category, Item, Round
+from topicloom.records import CODES, Category, Item, Round
 from topicloom.store import rounds, texts
-from topicloom.store.database import Store
+from topicloom.store.database import Database, Store
 from topicloom.store.rounds import StoredItem
 
 
@@ -37,6 +38,8 @@ def stored_item(store: Store, round: Round, item: Item | str) -> StoredItem:
     key = item.key if isinstance(item, Item) else str(item)
     for found in rounds.items(store, round.id, key):
         return found
+    if round.details.get("is_open"):
+        return StoredItem(key, texts.by_id(store, key).number)
     raise TopicloomError(f"“{round.name}” has no item “{key}”. Use the names in its exports.")
 
 
@@ -63,13 +66,21 @@ def in_order(round: Round, items: list[StoredItem]) -> list[StoredItem]:
 
 
 def waiting(store: Store, round: Round, annotator: str) -> list[StoredItem]:
-    seen = {each.item for each in rounds.judgments(store, round.id, annotator)}
-    return [item for item in in_order(round, rounds.items(store, round.id)) if item.id not in seen]
+    given, items = rounds.judgments(store, round.id), rounds.items(store, round.id)
+    seen = {each.item for each in given if each.annotator == annotator}
+    counts = Counter(each.item for each in given if each.value is not None)
+    enough = round.details.get("overlap") or (1 if round.details.get("is_open") else len(given) + 1)
+    wanted = (i for i in in_order(round, items) if counts[i.id] < enough or i.known is not None)
+    return [item for item in wanted if item.id not in seen]
 
 
 def value_of(round: Round, item: StoredItem, answer: Any) -> Any:
     """An answer as it is stored."""
     names = [each.name for each in choices(round, item)]
+    if round.kind == CODES:
+        chosen = [answer] if isinstance(answer, str) or not np.iterable(answer) else answer
+        topics = (round.categories[_place(names, name)].topic for name in chosen)
+        return list(dict.fromkeys(filter(None, topics)))
     if round.kind != PROPORTIONS:
         if round.kind == STUDY and isinstance(answer, Integral) and 0 <= int(answer) < len(names):
             return int(answer)
@@ -100,6 +111,11 @@ def _place(names: list[str], wanted: Any) -> int:
     raise TopicloomError(f"“{wanted}” is not on offer here. Choose from: {', '.join(names)}.")
 
 
+def _kept(db: Database, round: Round, item: StoredItem) -> int:
+    """An open round takes in a text when it is first judged."""
+    return item.id or rounds.add_items(db, round.id, [item])[item.key]
+
+
 def judge(
     store: Store, round: Round, item: Item | str, answer: Any, who: str, seconds: float | None
 ) -> None:
@@ -107,7 +123,7 @@ def judge(
     found = stored_item(store, round, item)
     value = None if answer is None else value_of(round, found, answer)
     with store.write("Skip item" if answer is None else "Judgment") as db:
-        rounds.put(db, [rounds.Judgment(found.id, who, value, seconds)])
+        rounds.put(db, [rounds.Judgment(_kept(db, round, found), who, value, seconds)])
 
 
 def settle(store: Store, round: Round, item: Item | str, answer: Any) -> None:
@@ -116,4 +132,4 @@ def settle(store: Store, round: Round, item: Item | str, answer: Any) -> None:
     found = stored_item(store, round, item)
     value = None if answer is None else value_of(round, found, answer)
     with store.write("Unsettle" if answer is None else "Settle") as db:
-        rounds.set_known(db, found.id, value)
+        rounds.set_known(db, _kept(db, round, found), value)

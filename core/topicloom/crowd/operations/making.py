@@ -16,9 +16,10 @@ from topicloom.records import Category, Text
 from topicloom.store import rounds, texts
 from topicloom.store.database import Store
 from topicloom.store.rounds import StoredItem
+from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
-from topicloom.topics.operations.steer import checked_name
 from topicloom.topics.run import Run
+from topicloom.wording import checked_name
 
 _ALL_UP_TO, _LIKELIEST = 6, 4
 _EXAMPLES, _HINT_WORDS = 20, 5
@@ -89,10 +90,10 @@ def chosen_texts(
     if ids is not None:
         return [texts.by_id(store, id) for id in dict.fromkeys(map(str, ids))]
     found: dict[str, Text] = {}
-    order = rng.permutation(numbers)
+    order, cleaning = rng.permutation(numbers), Basis.now(store).cleaning
     for start in range(0, len(order), 500):
         for text in texts.by_number(store, order[start : start + 500]):
-            if text.text.strip():
+            if not cleaning.sets_aside(text.text):
                 found.setdefault(text.text.strip(), text)
         if len(found) >= count:
             break

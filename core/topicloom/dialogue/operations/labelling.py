@@ -8,8 +8,7 @@ from topicloom.dialogue.tracking import class_named
 from topicloom.errors import TopicloomError
 from topicloom.store import labels
 from topicloom.store.database import Store
-from topicloom.topics.operations.steer import checked_name
-from topicloom.wording import counted
+from topicloom.wording import checked_name, counted
 
 
 def _numbers(now: Contents, dialogue: str, positions: int | Iterable[int]) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from topicloom.arrays import Ints
 from topicloom.cells import ABSENT
 from topicloom.errors import TopicloomError
 from topicloom.formats import writing
@@ -25,8 +26,6 @@ def export(store: Store, run: Run | None, kind: str, path: Path, job: Job) -> Ex
         return _pairs(store, path)
     if kind == "checks":
         return _checks(store, path)
-    if kind == "texts":
-        return scored_texts(store, topic_scores(run) if run else None, path, job)
     if run is None:
         raise TopicloomError("There are no topics to export yet. Find topics first.")
     return _topics(store, run, path)
@@ -87,6 +86,7 @@ class Scores(NamedTuple):
     columns: list[str]
     cells: Iterator[list[Any]]
     texts: int
+    only: Ints | None = None  # The numbers of a part's texts, and then no others are written.
 
 
 def topic_scores(run: Run) -> Scores:
@@ -95,7 +95,8 @@ def topic_scores(run: Run) -> Scores:
 
 
 def scored_texts(store: Store, scores: Scores | None, path: Path, job: Job) -> Exported:
-    sources, total = imports.visible(store), len(texts.numbers(store))
+    only = scores.only if scores else None
+    sources, total = imports.visible(store), len(texts.numbers(store) if only is None else only)
     if not sources:
         raise TopicloomError("There are no texts to export yet. Import a file first.")
     theirs, ours = imports.column_names(store), scores.columns if scores else []
@@ -105,7 +106,9 @@ def scored_texts(store: Store, scores: Scores | None, path: Path, job: Job) -> E
     def rows() -> Rows:
         # A run holds the first texts, since later imports only add to the end.
         scored, blank = scores.cells if scores else iter([]), [None] * len(ours)
-        for done, text in enumerate(texts.everything(store)):
+        for done, text in enumerate(
+            texts.everything(store) if only is None else texts.by_number(store, only)
+        ):
             if done % 1000 == 0:
                 job.progress("Exporting texts", done / total)
             cells = [text.cells.get(name, ABSENT) for name in theirs]

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import batched, count
 from pathlib import Path
+from typing import NamedTuple
 
 from topicloom.errors import TopicloomError
-from topicloom.formats import reading, roles
+from topicloom.formats import reading, roles, surveys
 from topicloom.formats.operations.revising import Reviser, new_text
 from topicloom.formats.table import How, Table, plain_name
 from topicloom.formats.tasks import TOKEN
@@ -22,8 +24,14 @@ _MOST_CHARACTERS = 10_000_000
 _NO_IDS = 'or import with no id column (--id ""), and the texts will be numbered'
 
 
+class Shape(NamedTuple):
+    update: bool
+    questions: Sequence[str]
+    join: Sequence[str]
+
+
 def import_texts(
-    store: Store, paths: Sequence[Path], given: Roles, how: How, update: bool, job: Job
+    store: Store, paths: Sequence[Path], given: Roles, how: How, shape: Shape, job: Job
 ) -> ImportReport:
     before = [each.id for each in imports.visible(store)]
     known, report, staged = _Known(store, job), ImportReport(), []
@@ -41,8 +49,8 @@ def import_texts(
             table.report.notes.append(
                 "To replay these as dialogues, import them with --kind dialogues."
             )
-        chosen = roles.resolve(table, given)
-        reviser = Reviser(store, table, chosen, update)
+        table, chosen = _shaped(table, given, shape)
+        reviser = Reviser(store, table, chosen, shape.update)
         rows = (
             known.identified(table, chosen, reviser) if chosen.id else known.numbered(table, chosen)
         )
@@ -54,6 +62,21 @@ def import_texts(
     if staged:
         imports.publish(store, staged, before, "texts")
     return report
+
+
+def _shaped(table: Table, given: Roles, shape: Shape) -> tuple[Table, Roles]:
+    if sum(map(bool, (given.text, shape.questions, shape.join))) > 1:
+        raise TopicloomError("Name one column of texts, or several questions, or columns to join.")
+    chosen = roles.resolve(
+        table, replace(given, text=next(iter([*shape.questions, *shape.join]), given.text))
+    )
+    if shape.questions:
+        table, text, id = surveys.by_question(table, shape.questions, chosen.id)
+        return table, replace(chosen, text=text, id=id)
+    if shape.join:
+        table, text = surveys.with_joined(table, shape.join)
+        return table, replace(chosen, text=text)
+    return table, chosen
 
 
 def _counted(table: Table, rows: Iterator[NewText | Revision]) -> Iterator[NewText | Revision]:

@@ -64,6 +64,8 @@ def _kind_of_table(table: Table, has_answers: bool) -> str:
     names, turns = set(map(plain_name, table.columns)), dialogues.guess(table)
     if TOKEN in names:
         return BATCH
+    if "definition" in names and names & {"name", "code"} and not names & {"text", "id"}:
+        return "codebook"
     if {"id_a", "id_b"} <= names:
         return "pairs"
     if turns["dialogue"] and turns["speaker"] and turns["turn"]:

@@ -14,7 +14,7 @@ from topicloom.store.database import Store
 from topicloom.store.imports import NewText, Revision
 from topicloom.wording import counted
 
-_OURS = re.compile(r"(topicloom_)*(topic|topic_name|confidence|coded_by|share_\d+)")
+_OURS = re.compile(r"(topicloom_)*(topic|topic_name|confidence|codes|coded_by|share_\d+)")
 _ALIKE, _MOST_COMPARED = 0.6, 300
 
 

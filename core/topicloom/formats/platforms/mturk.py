@@ -37,9 +37,12 @@ def files(work: Work) -> dict[str, str]:
         field = '<input type="number" name="share_{}" min="0" max="100">'
         lines += [f"<p><label>{field.format(n)}% {o}</label></p>" for n, o in enumerate(options, 1)]
     else:
+        several = " multiple" * (work.kind == "codes")
         pairs = zip(map(_escaped, work.answers), options, strict=True)
         choices = "".join(f'<option value="{value}">{shown}</option>' for value, shown in pairs)
-        lines.append(f'<select name="answer" required><option value=""></option>{choices}</select>')
+        lines.append(
+            f'<select name="answer" required{several}><option value=""></option>{choices}</select>'
+        )
         lines += [
             f"<p>{a}. {o}</p>" for a, o in zip(work.answers, options, strict=True) if "${" in o
         ]

@@ -11,7 +11,7 @@ from topicloom.maps.operations import colouring, fit, stored
 from topicloom.records import LAYERS
 from topicloom.store import maps, texts
 from topicloom.topics.operations.shelf import Shelf
-from topicloom.topics.operations.steer import checked_name
+from topicloom.wording import checked_name
 
 
 class Maps:

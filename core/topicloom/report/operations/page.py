@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from topicloom.cells import as_text
+from topicloom.coding.operations.facade import Codebook
 from topicloom.colours import channels, ink_on, topic_colour
 from topicloom.crowd.operations.facade import Crowd
 from topicloom.crowd.settings import METHODS, PAIRS, STUDY, TASKS
@@ -17,6 +18,7 @@ from topicloom.jobs import Job
 from topicloom.maps import picture
 from topicloom.maps.operations import colouring
 from topicloom.maps.operations import stored as stored_map
+from topicloom.records import CodeCount
 from topicloom.report.methods import Methods, listed
 from topicloom.report.operations import figures
 from topicloom.store import imports, steering, texts
@@ -58,6 +60,14 @@ def report(
             *_shares(shelf, run, columns, day_first, job),
             _quality(shelf),
         ]
+    if counts := [each.cells() for each in Codebook(shelf).counts(job)]:
+        about = (
+            "A range runs from the texts that the model is sure of to all that it thinks possible."
+        )
+        sections.insert(
+            1,
+            Section("Codes", [about], table=[[h.lstrip(">") for h in CodeCount.HEADINGS], *counts]),
+        )
     sections += [
         *_map(shelf, methods),
         *_dialogues(tracking, methods),
@@ -86,7 +96,10 @@ def _topics(shelf: Shelf, run: Run) -> Section:
                 f"{len(ranked)} topics. The "
                 f"largest are {largest}."
             )
-            + f" Another {run.unread:,} had nothing to read, and are left out of the shares."
+            + (
+                f" Another {run.unread:,} were non-answers or had nothing to read, and are "
+                f"left out of the shares."
+            )
             * bool(run.unread)
             + f" {newer:,} more were added since, and have no topic yet." * bool(newer)
         ],

@@ -80,10 +80,11 @@ def sample(
     rng: np.random.Generator,
     report: Report,
     credit: float = 1.0,
+    pull: Floats | float = 0,
 ) -> Ints:
     """A row of topics per chain, all numbered alike and like the guess.
 
-    `credit` scales the weight of every answer.
+    `credit` scales the weight of every answer, and `pull` is a codebook's on each neighbourhood.
     """
     unevenness = min(unevenness, _EVEN_GAIN * unevenness)
     total = min(max(200, 3 * topics), len(hoods))
@@ -97,7 +98,7 @@ def sample(
         (hoods.links - chance) * np.float32(total),
         _answer_coupling(hoods, evidence.votes) * np.float32(credit)
         + pies.coupling(hoods.membership, len(hoods), evidence.pies),
-        _anchor_field(hoods, topics, evidence.anchors),
+        _anchor_field(hoods, topics, evidence.anchors) + pull,
     )
     fine_couplings = fine.couplings()
     affinity = fine.field.T * np.float32(1 / _HELD)
@@ -120,7 +121,7 @@ def sample(
             heat = np.geomspace(hottest, _COLD, _SWEEPS)
             coarse.sweep(labels, coupling, tilt, heat, rng)
             labels = labels[groups]
-            if guess or len(evidence.anchors):
+            if guess or len(evidence.held):
                 labels = _renumbered(labels, affinity)
             fine.sweep(labels, fine_coupling, tilt, np.full(_FINE_SWEEPS, _FINE), rng)
             chains.append(labels)

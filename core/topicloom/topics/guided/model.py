@@ -10,6 +10,7 @@ from topicloom.arrays import Floats, Ints, normalised
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.topics.fitting import Evidence, Fitted, Start
+from topicloom.topics.guided import codes
 from topicloom.topics.guided.chains import CHAINS, Guess, sample, shares_of
 from topicloom.topics.guided.counting import natural_count, natural_unevenness, without_slivers
 from topicloom.topics.guided.memory import Lessons, Memory, together
@@ -22,7 +23,7 @@ from topicloom.topics.guided.readout import (
 )
 from topicloom.topics.guided.space import Neighbourhoods, Space
 
-_REPLAYS = 8
+_REPLAYS, _SPARE = 8, 2
 _COUNT_SLACK = 0.15
 
 
@@ -39,7 +40,11 @@ def fit(
     hoods, votes = space.neighbourhoods, evidence.votes
     memory = Memory.of(start.state) if start else None
     guess = _guess(hoods, start, memory) if start else None
-    fewest = int(evidence.anchors[:, 1].max(initial=min(1, len(hoods) - 1))) + 1
+    fewest = int(evidence.held.max(initial=min(1, len(hoods) - 1))) + 1
+    if coding := evidence.coding:
+        # Topics beside the codes show what the codebook lacks.
+        fewest = max(fewest, min(len(coding.columns) + _SPARE, len(hoods)))
+        scores = codes.first_scores(space, coding, rng, lambda _: job.check())
     count = topics or max(fewest, guess.shares.shape[1] if guess else natural_count(hoods))
     if count > len(hoods):
         raise TopicloomError(f"These texts allow at most {len(hoods)} topics. Ask for fewer.")
@@ -69,7 +74,8 @@ def fit(
         step = part_of(report, 0.8 * stage / len(stages), 0.8 * (stage + 1) / len(stages))
         unevenness = lessons.unevenness(votes)
         so_far = replace(evidence, votes=votes[:heard])
-        chains = sample(hoods, count, so_far, unevenness, carried, rng, step, credit)
+        pull = codes.field(space, coding, scores, count) if coding else 0
+        chains = sample(hoods, count, so_far, unevenness, carried, rng, step, credit, pull)
         expected = together(chains, *hoods.membership[votes[:, :2].T])
         if guess is None:
             carried = Guess(shares_of(chains, count), chains)
@@ -80,6 +86,8 @@ def fit(
     if memory:
         posterior = memory.steadied(posterior, votes, [pies.texts for pies in evidence.pies])
     shares = text_shares(space, posterior, part_of(report, 0.8, 1))
+    if coding:
+        codes.share_out(space, coding, scores, shares, len(votes))
     doubts = doubts_about(shares, votes)
     bind_answered_texts(shares, votes)
     bind_judged_texts(shares, evidence.pies)
@@ -112,7 +120,7 @@ def _recounted(
         return count, guess
     # The smallest topics go, and the last ones take their numbers.
     sizes = guess.shares.sum(axis=0)
-    sizes[evidence.anchors[:, 1]] = np.inf
+    sizes[evidence.held] = np.inf
     dropped = np.sort(np.argsort(sizes)[: len(sizes) - count])
     gaps = dropped[dropped < count]
     movers = np.setdiff1d(np.arange(count, len(sizes)), dropped)

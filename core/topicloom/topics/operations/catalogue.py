@@ -10,20 +10,21 @@ from topicloom.records import RunInfo
 from topicloom.store import fits, runs
 from topicloom.topics.operations import engines, fit
 from topicloom.topics.operations.shelf import Shelf
-from topicloom.topics.operations.steer import checked_name
 from topicloom.topics.operations.stored import Stored, packed
 from topicloom.topics.run import Run
+from topicloom.wording import checked_name
 
 type Which = RunInfo | int | str | None
 
 
 def find(shelf: Shelf, which: Which) -> RunInfo:
     """By number or name. None is the current run."""
-    shelf.required()
     every, wanted = fits.listed(shelf.store), str(getattr(which, "number", which)).casefold()
     for each in every:
         if each.is_current if which is None else wanted in (str(each.number), each.name.casefold()):
             return each
+    if which is None or not every:
+        shelf.required()
     known = ", ".join(str(each.number) for each in every)
     raise TopicloomError(f"There is no run “{wanted}”. Choose from: {known}.")
 
@@ -45,6 +46,12 @@ def run_of(shelf: Shelf, info: RunInfo) -> Run:
     return replace(
         found.run, topics=[replace(t, name=names.get(t.id, t.name)) for t in found.run.topics]
     )
+
+
+def use(shelf: Shelf, which: Which) -> None:
+    if (found := find(shelf, which)).part:
+        raise TopicloomError("This run covers only some texts, so it cannot be the current one.")
+    fits.choose(shelf.store, found.number)
 
 
 def rename(shelf: Shelf, which: Which, name: str) -> None:
@@ -77,4 +84,6 @@ def repeat(shelf: Shelf, which: Which, job: Job) -> float:
     moved = evidence.anchors[evidence.anchors[:, 2] == 1]
     shares[moved[:, 0]] = np.eye(shares.shape[1])[moved[:, 1]]
     again = packed(shares.take(np.argsort(old.model_ids), axis=1)).astype(int)
-    return float(np.abs(again - old.arrays["shares"][engine.rows]).max() / packed(np.ones(1))[0])
+    gaps = np.abs(again - old.arrays["shares"][engine.rows])
+    gaps[evidence.coding.texts if evidence.coding else []] = 0  # Those are people's.
+    return float(gaps.max() / packed(np.ones(1))[0])

@@ -74,6 +74,18 @@ def rows_of(engine: Engine, numbers: Ints) -> Ints:
     return np.where(places < 0, -1, positions(engine.rows, engine.material.originals[places]))
 
 
+def described(shelf: Shelf, engine: Engine, texts: list[str], job: Job) -> tuple[Floats, Floats]:
+    """The embeddings and word counts of a codebook's own texts."""
+
+    def make() -> tuple[Floats, Floats]:
+        counts = _prepared_like(engine.material, texts, job).counts.toarray()
+        return encoding.fresh(shelf, engine.encoder or "", texts, job, alone=True), counts
+
+    if not texts:
+        return np.zeros((0, 0)), np.zeros((0, 0))
+    return shelf.keep("described", (texts, engine.encoder, engine.material.digest), make, job)
+
+
 def require_enough(engine: Engine, topics: int | None) -> None:
     readable = len(engine.rows)
     if readable < 2:

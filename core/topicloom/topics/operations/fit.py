@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from topicloom.arrays import Ints, positions
+from topicloom.coding.operations import given
+from topicloom.coding.operations.given import Coded
 from topicloom.crowd.operations import guidance, pair_votes
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.options import SEED
 from topicloom.store import runs, steering
 from topicloom.topics.fitting import Evidence, Pies, Start
-from topicloom.topics.operations import engines, saving
+from topicloom.topics.operations import coding, engines, saving
 from topicloom.topics.operations.engines import Engine
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
@@ -24,12 +26,12 @@ from topicloom.topics.settings import DEFAULT_MODEL, MODELS, settings_for
 _DOUBT = 0.5
 
 
-def fit(shelf: Shelf, model: str, seed: int, given: dict[str, Any], job: Job) -> Run:
-    settings, seed = asdict(settings_for(model, given)), SEED.checked(seed)
+def fit(shelf: Shelf, model: str, seed: int, asked: dict[str, Any], job: Job) -> Run:
+    settings, seed = asdict(settings_for(model, asked)), SEED.checked(seed)
     last = shelf.current()
     if last and (last.record.model, last.record.seed) == (model, seed):
         # After a merge or a split, the number asked for and the number there are both mean "go on".
-        earlier = last.record.settings
+        earlier = asdict(settings_for(model, last.record.settings))
         if settings in (earlier, earlier | {"topics": len(last.model_ids)}):
             return _advance(shelf, last, job)
     return _run(shelf, runs.Record(model, settings, seed), last, job)
@@ -41,7 +43,10 @@ def refit(shelf: Shelf, job: Job) -> Run:
 
 def is_behind(shelf: Shelf, stored: Stored) -> bool:
     model = stored.record.model
-    now = Basis.now(shelf.store).revision(_votes(shelf, model), _judged(shelf, model))
+    now = Basis.now(shelf.store).revision(
+        votes_for(shelf, model),
+        _judged(shelf, model) + _coded(shelf, stored.record, Job()).revision,
+    )
     return now != stored.record.revision
 
 
@@ -55,12 +60,17 @@ def _advance(shelf: Shelf, last: Stored, job: Job) -> Run:
     return last.named(shelf.store)
 
 
-def _votes(shelf: Shelf, model: str) -> Ints:
+def votes_for(shelf: Shelf, model: str) -> Ints:
     return pair_votes.votes(shelf.store) if MODELS[model].learns else Evidence().votes
 
 
 def _judged(shelf: Shelf, model: str) -> str:
     return guidance.revision(shelf.store) if model == DEFAULT_MODEL else ""
+
+
+def _coded(shelf: Shelf, record: runs.Record, job: Job) -> Coded:
+    is_guided = record.model == DEFAULT_MODEL
+    return given.coded(shelf, record.settings.get("codes"), job) if is_guided else Coded([], {})
 
 
 def _in_rows(engine: Engine, pies: Pies) -> Pies:
@@ -71,26 +81,39 @@ def _in_rows(engine: Engine, pies: Pies) -> Pies:
 
 def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Run:
     began = time.monotonic()
-    basis, votes = Basis.now(shelf.store), _votes(shelf, record.model)
-    judged = _judged(shelf, record.model)
+    basis, votes = Basis.now(shelf.store), votes_for(shelf, record.model)
+    if column := record.settings.get("codes"):
+        given.adopt(shelf, column, job)
+    judged, coded = _judged(shelf, record.model), _coded(shelf, record, job)
     settings = settings_for(record.model, record.settings)
     engine = engines.engine_for(shelf, basis, settings, record.seed, job)
     anchors, topics = steering.anchors(shelf.store), settings.topics
+    ids, start, generation = (
+        sorted({*anchors[:, 1].tolist(), *(c.topic for c in coded.book)}),
+        None,
+        0,
+    )
     if last and record.parent_id:
-        ids, start = last.model_ids, start_from(engine, last)
-        topics, generation = topics and len(ids), last.summary["generation"] + 1
-    else:
-        ids, start, generation = np.unique(anchors[:, 1]).tolist(), None, 0
+        generation = last.summary["generation"] + 1
+        if {code.topic for code in coded.book} <= set(last.model_ids):
+            ids, start = last.model_ids, start_from(engine, last)
+            topics = topics and len(ids)
+        else:
+            # A new code starts the topics afresh, with room left for what no code covers.
+            topics = topics and max(len(last.model_ids), len(ids) + 1)
     engines.require_enough(engine, max(topics or 0, len(ids)))
     if topics and topics < len(ids):
         raise TopicloomError(
-            f"Your merges, splits and moves hold {len(ids)} topics in place, so {topics} are too "
-            f"few. Ask for at least {len(ids)}, or release them first."
+            f"Your codes, merges, splits and moves hold {len(ids)} topics in place, so "
+            f"{topics} are too "
+            f"few. Ask for at least {len(ids)}, or remove or release some."
         )
     evidence, used = evidence_for(engine, votes, anchors, ids)
     if judged:
         pies = guidance.pies(shelf.store, job)
         evidence = replace(evidence, pies=tuple(_in_rows(engine, each) for each in pies))
+    if coded.book:
+        evidence = replace(evidence, coding=coding.evidence(shelf, engine, coded, ids, job))
     fitted = engine.fit(topics, evidence, start, np.random.default_rng([record.seed, generation]))
     doubts = np.zeros(len(used)) if fitted.doubts is None else fitted.doubts
     doubted = [
@@ -99,9 +122,9 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
     spent = last.summary.get("seconds", 0) if last and record.parent_id else 0
     outcome = saving.Outcome(
         fitted,
-        fixed={column: ids[column] for column in np.unique(evidence.anchors[:, 1]).tolist()},
+        fixed={column: ids[column] for column in evidence.held.tolist()},
         moved=evidence.anchors[evidence.anchors[:, 2] == 1, :2],
-        revision=basis.revision(votes, judged),
+        revision=basis.revision(votes, judged + coded.revision),
         facts={
             "generation": generation,
             "answers": len(votes),
@@ -110,6 +133,7 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
             "seconds": round(spent + time.monotonic() - began, 2),
         },
         evidence=evidence,
+        coded=coded.given,
     )
     return saving.save(shelf, engine, record, outcome, last, "Find topics", job)
 

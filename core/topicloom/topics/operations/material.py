@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.store import imports, preferences, texts
 from topicloom.store.database import Store
+from topicloom.text.cleaning import Cleaning
 from topicloom.text.corpus import Corpus, prepare
 from topicloom.text.tokens import words_of
 
@@ -22,16 +24,27 @@ class Basis:
 
     imports: list[int]
     stop_word_edits: dict[str, bool]
+    cleaned: dict[str, Any] = field(default_factory=dict)
+    only: list[int] | None = None  # The numbers of a part's texts.
 
     @classmethod
     def now(cls, store: Store) -> Basis:
-        return cls([each.id for each in imports.visible(store)], preferences.stop_word_edits(store))
+        return cls(
+            [each.id for each in imports.visible(store)],
+            preferences.stop_word_edits(store),
+            preferences.recall(store, "cleaning") or {},
+        )
+
+    @cached_property
+    def cleaning(self) -> Cleaning:
+        return Cleaning(**self.cleaned)
 
     def ignores_part_of(self, name: str) -> bool:
         return any(self.stop_word_edits.get(word) for word in words_of(name))
 
     def revision(self, votes: Ints, more: str = "") -> str:
         content = json.dumps([self.imports, self.stop_word_edits, votes.tolist()]) + more
+        content += json.dumps(self.cleaned) * (self.cleaning != Cleaning())
         return hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
 
 
@@ -76,10 +89,10 @@ def originals_of(contents: list[str]) -> Ints:
 
 def read_texts(store: Store, basis: Basis, job: Job) -> tuple[Ints, list[str]]:
     job.progress("Reading texts")
-    numbers, contents = [], []
+    numbers, contents, only = [], [], basis.only and set(basis.only)
     for number, text, import_id in texts.contents(store):
         job.check()
-        if import_id in basis.imports:
+        if import_id in basis.imports and (not only or number in only):
             numbers.append(number)
             contents.append(text)
     if not contents:
@@ -89,6 +102,9 @@ def read_texts(store: Store, basis: Basis, job: Job) -> tuple[Ints, list[str]]:
 
 def gather(store: Store, basis: Basis, job: Job) -> Material:
     numbers, contents = read_texts(store, basis, job)
-    contents = [text.strip() for text in contents]
+    for row, text in enumerate(contents):
+        if row % 500 == 0:
+            job.progress("Reading texts", row / len(contents))
+        contents[row] = basis.cleaning.read(text)
     corpus = prepare(contents, basis.stop_word_edits, job)
     return Material(basis, numbers, contents, originals_of(contents), corpus)

@@ -16,7 +16,7 @@ def predict(shelf: Shelf, texts: Sequence[str], job: Job) -> Run:
     """The run's topics, with a row for each of these texts in place of the project's."""
     stored = shelf.required()
     run, engine = stored.named(shelf.store), engines.engine_of(shelf, stored, job)
-    texts = as_texts(texts)
+    texts = list(map(engine.material.basis.cleaning.read, as_texts(texts)))
     # A text that the run has seen keeps its result, with whatever people said about it.
     places = {text: row for row, text in enumerate(engine.material.texts)}
     new = [text for text in dict.fromkeys(texts) if text not in places]

@@ -1,12 +1,12 @@
 """From a model's result to a stored run: ids, descriptions, names, and what changed."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from topicloom.arrays import Array, Floats, Ints, largest, positions
+from topicloom.arrays import Array, Floats, Ints, largest, normalised, positions
 from topicloom.jobs import Job
 from topicloom.store import runs, steering
 from topicloom.text.corpus import Stems
@@ -33,6 +33,7 @@ class Outcome:
     facts: dict[str, Any]
     also: Callable[[Any], None] | None = None  # Writes that belong to the same undo step.
     evidence: Evidence | None = None  # Kept, so that the fit can be repeated.
+    coded: dict[int, list[int]] = field(default_factory=dict)  # People's own topics for texts.
 
 
 def save(
@@ -55,7 +56,7 @@ def save(
     reserved = set(names) | set(steering.anchors(store)[:, 1].tolist())
     # A number that once meant another topic would mislead whoever compares two exports.
     used = set(last.summary["used_ids"] if last and outcome.facts["generation"] else ())
-    reserved |= used
+    reserved = set() if record.part else reserved | used
     old_ids = [topic.id for topic in old_topics]
     sizes = _sizes(columns, count)
     ids = identity.assign_ids(overlap, old_ids, sizes, outcome.fixed, reserved)
@@ -68,14 +69,22 @@ def save(
     }
     shares = packed(proportions.take(np.argsort(ids), axis=1))
     columns = np.where(own_rows < 0, -1, shares.argmax(axis=1)[own_rows]).astype(np.int16)
-    topics, similarity = _topics(engine, shares, columns, sorted(ids), kept_names, names)
-    shares = shares[own_rows]
-    shares[own_rows < 0] = 1
+    by_text, order = shares[own_rows], sorted(ids)
+    by_text[own_rows < 0] = 1
+    # By text and not by row: people may code two identical texts differently.
+    places = positions(material.numbers, np.array(list(outcome.coded), np.int64))
+    for place, own in zip(places.tolist(), outcome.coded.values(), strict=True):
+        if place >= 0 and (given := [order.index(id) for id in own if id in ids]):
+            by_text[place], columns[place] = (
+                packed(normalised(np.isin(range(count), given) * 1.0)),
+                given[0],
+            )
+    topics, similarity = _topics(engine, shares, columns, order, kept_names, names)
     arrays: dict[str, Array] = {
         "numbers": material.numbers.astype(np.uint32),
         "rows": own_rows.astype(np.int32),
         "lengths": material.corpus.lengths.clip(max=65535).astype(np.uint16),
-        "shares": shares,
+        "shares": by_text,
         "columns": columns,
         "similarity": similarity,
     }

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicloom.arrays import Floats, Ints, normalised
+from topicloom.coding.operations import given
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.store import runs, steering, texts
+from topicloom.store import codes, runs, steering, texts
 from topicloom.topics import halving, identity
 from topicloom.topics.fitting import Evidence, Fitted
 from topicloom.topics.operations import engines, saving
@@ -18,18 +19,9 @@ from topicloom.topics.operations.fit import evidence_for
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.run import Run
 from topicloom.topics.settings import MOST_TOPICS
+from topicloom.wording import checked_name
 
 _ANCHORS = 40
-_LONGEST_NAME = 120
-
-
-def checked_name(name: str, kind: str, others: Sequence[str]) -> str:
-    name = " ".join(name.split())
-    if len(name) > _LONGEST_NAME:
-        raise TopicloomError(f"A {kind}'s name can have {_LONGEST_NAME} characters. Shorten it.")
-    if name.casefold() in map(str.casefold, others):
-        raise TopicloomError(f"Another {kind} is called “{name}”. Choose another name.")
-    return name
 
 
 def rename(shelf: Shelf, topic_id: int, name: str) -> None:
@@ -45,6 +37,10 @@ def merge(shelf: Shelf, topic_ids: Sequence[int], job: Job) -> Run:
     if not 2 <= len(columns) < len(draft.ids):
         raise TopicloomError("Choose two or more topics to merge, and leave at least one other.")
     kept, *gone = ids = [draft.ids[column] for column in columns]
+    if lost := [code.name for code in codes.listed(shelf.store) if code.topic in gone]:
+        raise TopicloomError(
+            f"“{lost[0]}” is a code. Merge into it, or take it out of the codebook first."
+        )
     for column in columns:
         draft.anchor(draft.members(column), column)
     draft.anchors[np.isin(draft.anchors[:, 1], gone), 1] = kept
@@ -105,6 +101,10 @@ def move(shelf: Shelf, text_ids: Sequence[str], topic_id: int, job: Job) -> Run:
             f"The text “{text_ids[int(rows.argmin())]}” has nothing that the model can read, or is "
             "newer than the topics. Leave it out, or fit again first."
         )
+    coded = given.coded(shelf, draft.run.settings.get("codes"), job).given
+    for id, number in zip(text_ids, numbers.tolist(), strict=True):
+        if coded.get(number) and topic.id not in coded[number]:
+            raise TopicloomError(f"Someone has coded the text “{id}”. Change its code instead.")
     numbers = draft.numbers[np.unique(rows)]
     placed = np.column_stack([numbers, np.full((len(numbers), 2), [topic.id, 1])])
     draft.anchors = np.vstack([draft.anchors[~np.isin(draft.anchors[:, 0], numbers)], placed])
@@ -150,6 +150,7 @@ class _Draft:
             facts={key: last.summary[key] for key in ("answers", "doubted")}
             | {"generation": last.summary["generation"] + 1},
             also=steering.change(self._anchored, self.anchors, self.renamed),
+            coded=given.coded(self._shelf, old.settings.get("codes"), self._job).given,
         )
         record = runs.Record(old.model, old.settings, old.seed)
         return saving.save(self._shelf, self.engine, record, outcome, last, undo_label, self._job)

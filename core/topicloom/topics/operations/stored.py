@@ -9,7 +9,7 @@ import numpy as np
 from topicloom.arrays import Array, Floats, normalised
 from topicloom.store import runs, steering
 from topicloom.store.database import Store
-from topicloom.topics.fitting import Evidence, Pies
+from topicloom.topics.fitting import Coding, Evidence, Pies
 from topicloom.topics.run import Run, Topic
 from topicloom.topics.settling import Step
 
@@ -31,6 +31,9 @@ def state_arrays(state: dict[str, Array]) -> dict[str, Array]:
 
 def evidence_arrays(evidence: Evidence) -> dict[str, Array]:
     arrays: dict[str, Array] = {"given.votes": evidence.votes, "given.anchors": evidence.anchors}
+    arrays |= (
+        {f"coding.{k}": v for k, v in vars(evidence.coding).items()} if evidence.coding else {}
+    )
     for at, pies in enumerate(evidence.pies):
         own = vars(pies) | {"examples": np.concatenate(pies.examples)}
         own["ends"] = np.cumsum(list(map(len, pies.examples)))
@@ -69,7 +72,9 @@ class Stored(StoredFit):
             names = "texts", "shares", "offered", "examples", "ends"
             texts, shares, offered, examples, ends = (self.arrays[f"{prefix}.{n}"] for n in names)
             rounds.append(Pies(texts, shares, offered, np.split(examples, ends[:-1])))
-        return Evidence(self.arrays["given.votes"], self.arrays["given.anchors"], tuple(rounds))
+        coded = {k[7:]: v for k, v in self.arrays.items() if k.startswith("coding.")}
+        given = self.arrays["given.votes"], self.arrays["given.anchors"], tuple(rounds)
+        return Evidence(*given, Coding(**coded) if coded else None)
 
     def model_proportions(self) -> Floats:
         return self.run.proportions.take(np.argsort(np.argsort(self.model_ids)), axis=1)
@@ -96,6 +101,6 @@ class Stored(StoredFit):
         )
 
     def named(self, store: Store) -> Run:
-        names = steering.names(store)
+        names = {} if self.record.part else steering.names(store)
         topics = [replace(topic, name=names.get(topic.id, topic.name)) for topic in self.run.topics]
         return replace(self.run, topics=topics)

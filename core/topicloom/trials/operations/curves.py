@@ -134,6 +134,14 @@ def _simulation_curves(
             f"After {steps[-1]:,} answers, “{best}” leads with {end:.0%}, from {start:.0%} "
             f"at first."
         )
+        rivals = [each[steps[-1]] for name, each in lines.items() if name != best]
+        if not rivals:
+            advice = f"“{best}” goes from {start:.0%} to {end:.0%} in {steps[-1]:,} answers."
+        elif max(each.high for each in rivals) >= lines[best][steps[-1]].low or len(runs[best]) < 2:
+            advice = (
+                f"After {steps[-1]:,} answers there is no clear leader. “{best}” goes from "
+                f"{start:.0%} to {end:.0%}, and these repeats cannot tell it from the next."
+            )
     return Curves("answers", "accuracy", lines, len(done), len(every), advice)
 
 

@@ -26,7 +26,7 @@ class Models:
 
     def use(self, which: Which) -> None:
         """Make it the current run, with the topic names and steering that it last had."""
-        fits.choose(self._store, catalogue.find(self._shelf, which).number)
+        catalogue.use(self._shelf, which)
 
     def rename(self, which: Which, name: str) -> None:
         catalogue.rename(self._shelf, which, name)

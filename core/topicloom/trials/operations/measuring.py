@@ -11,7 +11,7 @@ from topicloom.arrays import positions
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.records import RunInfo
-from topicloom.store import checks, fits, results
+from topicloom.store import checks, fits, results, texts
 from topicloom.topics.operations import catalogue, fit
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
@@ -30,6 +30,9 @@ def scored(shelf: Shelf, info: RunInfo, against: str | None, refit: bool, job: J
     """Without `refit`, only what is quick or was measured before."""
     stored, key = catalogue.stored(shelf, info.run_id), f"run {info.run_id}"
     run, found = stored.run, results.recall(shelf.store, [key]).get(key, {})
+    if stored.record.part or len(stored.evidence.anchors):
+        # Fitting its settings again would measure some other model.
+        found = dict.fromkeys(("perplexity", "pmi", "npmi", "stability"))
     if refit and not found:
         found = _by_refitting(shelf, stored, job)
         with suppress(TopicloomError):
@@ -37,7 +40,9 @@ def scored(shelf: Shelf, info: RunInfo, against: str | None, refit: bool, job: J
     found |= {"diversity": metrics.diversity([topic.words for topic in run.topics])}
     found |= {"perplexity": None} if run.encoder else {}
     if against:
-        labels = running.labels_in(shelf, against, job)[: len(run.numbers)]
+        labels = running.labels_in(shelf, against, job)[
+            positions(texts.numbers(shelf.store), run.numbers)
+        ]
         found |= {
             "accuracy": metrics.accuracy(labels, run.columns),
             "nmi": metrics.nmi(labels, run.columns),
@@ -48,7 +53,7 @@ def scored(shelf: Shelf, info: RunInfo, against: str | None, refit: bool, job: J
 def _on_checks(shelf: Shelf, stored: Stored) -> Figures:
     """Weighted as if the pairs had been drawn evenly, as the paper's were."""
     rows = np.array(checks.answered(shelf.store, len(stored.run.numbers))).reshape(-1, 4)
-    if not len(rows):
+    if not len(rows) or stored.record.part:
         return {}
     a, b = stored.model_proportions()[positions(stored.run.numbers, rows[:, :2].astype(np.int64)).T]
     errors = (metrics.similarity(a, b, stored.state.get("link_weights")) - rows[:, 2]) ** 2
@@ -87,6 +92,7 @@ def fitted(
             same = [
                 each for each in fits.listed(shelf.store)
                 if (each.model, each.settings, each.seed) == (model, asdict(settings), 0)
+                and not each.part
                 and not fit.is_behind(shelf, catalogue.stored(shelf, each.run_id))
             ]  # fmt: skip
             if not same:

@@ -11,6 +11,7 @@ from topicloom.topics.settings import MODELS
 from topicloom.trials.results import MEASURES, Scored, repeated
 from topicloom_gui.actions import Actions
 from topicloom_gui.dialogs.base import ask_for_text, confirm
+from topicloom_gui.dialogs.part import show_part
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, View
 from topicloom_gui.widgets.basic import (
@@ -38,7 +39,8 @@ class Runs(View):
             Line(""),
         )
         tools = [
-            ActionButton(actions[n]) for n in ("use_run", "rename_run", "repeat_run", "delete_run")
+            ActionButton(actions[n])
+            for n in ("use_run", "show_part", "rename_run", "repeat_run", "delete_run")
         ]
         meanings = QGridLayout()
         meanings.setVerticalSpacing(2)
@@ -46,7 +48,13 @@ class Runs(View):
         for line, measure in enumerate(MEASURES.values()):
             meanings.addWidget(label(measure.title), line, 0)
             meanings.addWidget(Line(measure.meaning, muted=True), line, 1)
-        top = row(ActionButton(actions["measure"], "primary"), *tools, None, self.against)
+        top = row(
+            ActionButton(actions["measure"], "primary"),
+            *tools,
+            ActionButton(actions["save_figures"], "link"),
+            None,
+            self.against,
+        )
         layout = stack(top, self.table, self.about, card(meanings), gap=10)
         layout.setContentsMargins(0, 12, 0, 0)
         self.addWidget(framed(layout))
@@ -54,7 +62,8 @@ class Runs(View):
         self._query = Latest(workspace.runner, self._show, self._refuse)
         self.against.activated.connect(self.invalidate)
         self.table.chosen.connect(self._show_run)
-        self.table.activated.connect(actions["use_run"].trigger)
+        for name in ("use_run", "show_part"):
+            self.table.activated.connect(actions[name].trigger)
         workspace.runs_changed.connect(self.invalidate)
         workspace.answers_changed.connect(self.invalidate)
 
@@ -77,7 +86,8 @@ class Runs(View):
     def _show(self, found: list[Scored]) -> None:
         def cells(each: Scored) -> list[str]:
             run = each.run
-            name = f"{run.number}  {run.name or run.model}" + "  (current)" * run.is_current
+            name = f"Run {run.number}: {run.name or run.model}" + " (current)" * run.is_current
+            name += f", within {run.part}" * bool(run.part)
             return [name, str(run.topics), run.took, *map(each.shown, MEASURES)]
 
         self.found = found
@@ -113,6 +123,8 @@ class Runs(View):
                 lambda gap: workspace.said.emit(repeated(gap)),
             ),
         }
+        if run.part:
+            return found | {"show_part": partial(show_part, workspace, run, self)}
         return found | (
             {}
             if run.is_current
@@ -130,5 +142,6 @@ class Runs(View):
             f"Delete “{run.title}”, with the names and moves that only it has? Answers and "
             "judgments stay. You can undo this until you close the project."
         )
+        question += " The latest other run becomes current." * run.is_current
         delete = partial(self.workspace.project.models.delete, run)
         confirm(self, "Delete", question, partial(self.workspace.attempt, delete))

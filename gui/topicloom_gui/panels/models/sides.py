@@ -48,7 +48,7 @@ class Sides(View):
         self.summary.setText(
             found.summary if found else "Choose two different runs. Each fit of topics makes one."
         )
-        headings = ["<Change", "Before", "After", ">Stayed", ">Moved"]
+        headings = ["<Change", "Before", "After", ">Stayed", ">Left", ">Came"]
         self.table.show_rows(
             headings, found.relations if found else [], lambda r: r.cells(), object()
         )

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from topicloom.errors import TopicloomError
 from topicloom.topics.settings import WORD_MODEL
-from topicloom.trials.results import ALPHAS, ARMS, Curves
+from topicloom.trials.results import ALPHAS, ARMS, TOPIC_COUNTS, Curves
 from topicloom_gui.jobs import Task
 from topicloom_gui.panels.base import View
 from topicloom_gui.widgets.basic import (
@@ -79,7 +79,8 @@ class Trial(View):
     def _show(self, curves: Curves) -> None:
         self.chart.show_curves(curves)
         self.note.setText(
-            curves.advice or f"{curves.done:,} of {curves.total:,} done. Bands are 95% intervals."
+            (curves.advice or f"{curves.done:,} of {curves.total:,} done.")
+            + " Bands are 95% intervals."
         )
         self.use.setVisible(bool(curves.best))
         self.use.setText(f"Find {curves.best['topics']} topics" if curves.best else "")
@@ -105,7 +106,9 @@ def _numbers(field: QLineEdit, kind: type) -> list[Any]:
 
 class Search(Trial):
     def __init__(self, workspace: Workspace) -> None:
-        topics = _named("Numbers of topics", QLineEdit(placeholderText="Eight, from 5 to 80"))
+        topics = _named(
+            "Numbers of topics", QLineEdit(placeholderText=", ".join(map(str, TOPIC_COUNTS)))
+        )
         alphas = _named("Alphas", QLineEdit(", ".join(f"{each:g}" for each in ALPHAS)))
         folds = _named("Folds", QSpinBox(minimum=2, maximum=20, value=10))
         purpose = (
@@ -130,7 +133,7 @@ class Simulation(Trial):
         purpose = (
             "How much would answering pairs help? If a column already has the right classes, each "
             "model and way of choosing pairs can be answered from it. These answers are "
-            "never stored."
+            "never stored. Each choice names a model, then how it picks pairs."
         )
         super().__init__(workspace, "Simulating", purpose, column, answers, error, *arms.values())
         self.column, self.answers, self.error, self.arms = column, answers, error, arms

@@ -51,12 +51,15 @@ class RoundPanel(Panel):
     def first_tab(self, round: Round) -> int:
         return 0
 
+    def has_work(self) -> bool:
+        return self.round is not None
+
     def offered(self) -> list[Round]:
         return [each for each in self.workspace.rounds if each.kind in self.kinds]
 
     def enter(self) -> None:
         if self.isVisible():
-            (self.tabs.currentWidget() if self.round else self._empty).setFocus()
+            (self.tabs.currentWidget() if self.has_work() else self._empty).setFocus()
 
     def refresh(self) -> None:
         before, self._offered = {each.id for each in self._offered}, self.offered()
@@ -64,18 +67,18 @@ class RoundPanel(Panel):
         if new := [at for at, each in enumerate(self._offered) if each.id not in before]:
             self.chooser.setCurrentIndex(new[-1])
             self.tabs.setCurrentIndex(self.first_tab(self._offered[new[-1]]))
-        self._show_round()
+        self.show_round()
 
     def _choose(self) -> None:
-        self._show_round()
+        self.show_round()
         self.enter()
 
-    def _show_round(self) -> None:
+    def show_round(self) -> None:
         self.round = self._offered[self.chooser.currentIndex()] if self._offered else None
         for view in self._views:
             view.round = self.round
             view.invalidate()
-        self.turn_to(self._page if self.round else self._empty)
+        self.turn_to(self._page if self.has_work() else self._empty)
 
     def handlers(self) -> Handlers:
         if self.round is None:

@@ -44,12 +44,11 @@ def _doubted(found: Review) -> set[str]:
 def _labels(found: Review, at: int) -> list[Part]:
     consensus, doubted, sides = found.consensus, _doubted(found), defaultdict(list)
     for name, shares in consensus.answers(at).items():
-        sides[int(shares.argmax())].append(name + " (not trusted)" * (name in doubted))
+        given = " + ".join(consensus.categories[at] for at in np.flatnonzero(shares))
+        sides[given].append(name + " (not trusted)" * (name in doubted))
     parts: list[Part] = []
     for side, names in sorted(sides.items(), key=lambda each: -len(each[1])):
-        heading = label(
-            f"“{consensus.categories[side]}”, said by {len(names):,}", "heading", wrap=True
-        )
+        heading = label(f"“{side}”, said by {len(names):,}", "heading", wrap=True)
         parts.append(stack(heading, label(", ".join(names[:60]), "muted", wrap=True), gap=2))
     if consensus.sheet.judgments.is_known[at]:
         parts.append(label(f"Settled as “{consensus.labels[at]}”.", wrap=True))

@@ -1,14 +1,19 @@
 """The Texts panel."""
 
+from typing import Any
+
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from topicloom.arrays import Ints
 from topicloom.jobs import Job
+from topicloom.records import RunInfo
 from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import counted
 from topicloom_gui.actions import Actions
+from topicloom_gui.dialogs.fit import FitDialog
+from topicloom_gui.dialogs.part import show_part
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.texts.model import CONFIDENCE, ID, TEXT, TOPIC, TextsModel
@@ -48,8 +53,10 @@ class TextsPanel(Panel):
             combo("Value"),
         )
         self._only: Ints | None = None
-        self.from_map = button("From the map  ×", lambda: self.narrow_to(None, None))
-        self.from_map.setToolTip("Show all texts again")
+        self.chosen_only = button("Chosen texts  ×", lambda: self.narrow_to(None, None))
+        self.chosen_only.setToolTip("Show all texts again")
+        self.fit_part = button("Find topics in these…", actions["fit_part"].trigger, "link")
+        self._within: dict[str, Any] = {}
         self.total, self.reader = label(role="muted"), Reader(actions["move"])
         self.table, self.model = table("Texts"), TextsModel(workspace)
         self.table.setModel(self.model)
@@ -58,7 +65,15 @@ class TextsPanel(Panel):
         split.addWidget(self.reader)
         split.setSizes([790, 290])
         split.setStretchFactor(0, 1)
-        filters = row(self.from_map, self.search, self.topic, self.column, self.value, self.total)
+        filters = row(
+            self.chosen_only,
+            self.search,
+            self.topic,
+            self.column,
+            self.value,
+            self.total,
+            self.fit_part,
+        )
         layout = stack(filters, split, margin=14, gap=12)
         layout.setStretch(1, 1)
         self._page = framed(layout)
@@ -69,7 +84,7 @@ class TextsPanel(Panel):
         self.addWidget(self._empty)
         self.addWidget(self._page)
         self.value.hide()
-        self.from_map.hide()
+        self.chosen_only.hide()
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -93,11 +108,31 @@ class TextsPanel(Panel):
             found["move"] = self._move
         if at >= 0 and workspace.mapping.atlas and (text := self.model.text(at)):
             found["on_map"] = lambda: workspace.show_on_map.emit(text)
+        if self._within:
+            found["fit_part"] = self._ask_part
         return found
+
+    def _ask_part(self) -> None:
+        workspace, within = self.workspace, self._within
+        dialog, project = FitDialog(workspace, None, self, is_part=True), workspace.project
+
+        def fit() -> None:
+            model, settings = dialog.model, dialog.settings
+
+            def work(job: Job) -> RunInfo:
+                run = project.fit(model, job=job, within=within, **settings)
+                return next(each for each in project.runs() if each.run_id == run.id)
+
+            workspace.runner.start(
+                "Finding topics", work, lambda info: show_part(workspace, info, self)
+            )
+
+        dialog.accepted.connect(fit)
+        dialog.open()
 
     def narrow_to(self, topic: int | None, number: int | None, only: Ints | None = None) -> None:
         self._only = only
-        self.from_map.setVisible(only is not None)
+        self.chosen_only.setVisible(only is not None)
         self.refresh()
         self._wanted = number
         self.search.clear()
@@ -155,6 +190,10 @@ class TextsPanel(Panel):
             else 1
         )
         only = self._only
+        filters = {"search": search, "topic": topic, "where": where}
+        self._within = {name: given for name, given in filters.items() if given}
+        self._within |= {} if only is None else {"numbers": only}
+        self.fit_part.setVisible(bool(self._within))
 
         def work(job: Job) -> Ints:
             numbers = project.find(search, topic, where, job)

@@ -102,9 +102,7 @@ class TopicsPanel(Panel):
             )
             return
         self.turn_to(self._page)
-        unread = (
-            f"\n{counted(run.unread, 'text')} with nothing to read" if run and run.unread else ""
-        )
+        unread = f"\n{counted(run.unread, 'text')} set aside" if run and run.unread else ""
         self.summary.setText(
             f"{len(topics)} topics · {MODELS[run.model].title}{unread}"
             if run

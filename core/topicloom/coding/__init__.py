@@ -1,0 +1,1 @@
+"""A codebook, and coding texts with it."""

@@ -1,0 +1,70 @@
+"""The codebook, with each code's count."""
+
+from functools import partial
+
+from topicloom.records import Code, CodeCount
+from topicloom_gui.actions import Actions
+from topicloom_gui.dialogs.base import confirm
+from topicloom_gui.dialogs.coding import CodeDialog
+from topicloom_gui.jobs import Latest
+from topicloom_gui.panels.base import Handlers
+from topicloom_gui.panels.rounds.base import RoundView
+from topicloom_gui.widgets.basic import ActionButton, button, framed, label, row, stack
+from topicloom_gui.widgets.rows import RowTable
+from topicloom_gui.workspace import Workspace
+
+
+class Book(RoundView):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__(workspace)
+        self.table, self.note = RowTable("Codebook"), label(role="muted", wrap=True)
+        names = "new_code", "edit_code", "remove_code", "import_codebook"
+        self.fit = button("Let the model code the rest…", actions["fit_guided"].trigger, "primary")
+        top = row(*(ActionButton(actions[name]) for name in names), None, self.fit)
+        layout = stack(top, self.table, self.note, gap=10)
+        layout.setContentsMargins(0, 12, 0, 0)
+        self.addWidget(framed(layout))
+        self.setFocusProxy(self.table)
+        self._query = Latest(workspace.runner, self._show)
+        self.table.chosen.connect(self.handlers_changed)
+        self.table.activated.connect(actions["edit_code"].trigger)
+        workspace.topics_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        book = self.workspace.project.codebook
+
+        self._query.ask(lambda job: list(zip(book.codes(), book.counts(job), strict=False)))
+
+    def _show(self, found: list[tuple[Code, CodeCount]]) -> None:
+        def cells(each: tuple[Code, CodeCount]) -> list[str]:
+            name, *figures = each[1].cells()
+            return [name, each[0].definition, *figures]
+
+        run, (name, *figures) = self.workspace.run, CodeCount.HEADINGS
+        self.table.show_rows(
+            [name, "Definition", *figures], found, cells, None, lambda e: e[0].topic
+        )
+        self.fit.setVisible(bool(found and self.workspace.roles) and not (run and run.encoder))
+        self.note.setText(
+            "A range runs from the texts that the model is sure of to all that could have the code."
+            if found
+            else "No codes yet. A code needs only a name, a definition or an example."
+        )
+
+    def handlers(self) -> Handlers:
+        if self.table.current is None:
+            return {}
+        code, workspace = self.table.current[0], self.workspace
+        remove = partial(workspace.attempt, partial(workspace.project.codebook.remove, code.name))
+        question = (
+            f"Remove “{code.name}”? What people coded with it is kept, and you can undo this."
+        )
+
+        def edit() -> None:
+            CodeDialog(workspace, code, self).open()
+
+        return {
+            "edit_code": edit,
+            "rename": edit,
+            "remove_code": partial(confirm, self, "Remove", question, remove),
+        }

@@ -1,0 +1,163 @@
+import csv
+
+import pytest
+from click.testing import CliRunner
+
+from topicloom import TopicloomError
+from topicloom.cli import main
+from topicloom.text.cleaning import masked, trimmed
+
+THEMES = {
+    "Pets": ["dog", "cat", "puppy", "kitten", "leash", "vet"],
+    "Money": ["bank", "loan", "interest", "mortgage", "credit", "savings"],
+    "Weather": ["rain", "snow", "storm", "wind", "forecast", "cloud"],
+}
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def imported(project, tmp_path, rows, **choices):
+    with (path := tmp_path / "in.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return project.import_file(path, **choices)
+
+
+@pytest.fixture
+def coded(empty, tmp_path):
+    """Three themes. Two have three coded texts each, and one text has the wrong code."""
+    rows = [["id", "text", "truth", "code"]]
+    for name, words in THEMES.items():
+        for n in range(36):
+            text = f"{words[n % 6]} and {words[n // 6]}, {words[(n + n // 6 + 1) % 6]}"
+            rows.append([f"{name}{n}", text, name, name * (n < 3 and name != "Weather")])
+    rows[10][3] = "money"
+    imported(empty, tmp_path, [*rows, ["na", "N/A", "", ""]])
+    return empty
+
+
+def test_a_column_seeds_topics_and_a_missing_code_shows(coded, tmp_path):
+    run = coded.fit(topics=3, codes="code")
+    coded.export("texts", out := tmp_path / "out.csv")
+    rows = {row["id"]: row for row in rows_of(out)}
+    assert {"Pets", "Money"} < {topic.name for topic in run.topics}
+    assert (rows["Pets9"]["codes"], rows["Pets9"]["coded_by"]) == ("Money", "person")
+    assert (rows["Pets20"]["codes"], rows["Pets20"]["coded_by"]) == ("Pets", "model")
+    assert sum(row["truth"] == "Weather" and not row["codes"] for row in rows.values()) > 32
+    money = next(each for each in coded.codebook.counts() if each.name == "Money")
+    assert money.by_people == 4
+    assert money.low <= money.by_people + money.by_model <= money.high
+    assert run.unread == 1
+
+
+def test_names_alone_make_topics(coded):
+    for name in THEMES:
+        coded.codebook.add(name)
+    coded.fit(topics=3)
+    assert [each.by_model for each in coded.codebook.counts()] == [36, 36, 36]
+
+
+def test_a_codebook_survives_export_and_import(coded, tmp_path):
+    coded.codebook.add("=Pets", "Animals at home", ["my dog", "a cat, a kitten"])
+    before = coded.codebook.codes()
+    coded.export("codebook", out := tmp_path / "book.xlsx")
+    coded.codebook.remove("=pets")
+    assert coded.import_file(out, kind="codebook").added == 1
+    assert coded.codebook.codes() == before
+    with pytest.raises(TopicloomError, match="needs a name"):
+        coded.codebook.add()
+
+
+def test_coders_share_a_sample_and_agree_by_code(coded):
+    for name in THEMES:
+        coded.codebook.add(name)
+    round, crowd = coded.codebook.new_round(count=12, overlap=2), coded.crowd
+    for who in ("A", "B"):
+        for n, item in enumerate(crowd.next_items(round, annotator=who)):
+            extra = ["Weather"] * (who == "B" and n < 6)
+            crowd.judge(round, item, ["Pets" if n % 2 else "Money", *extra], who)
+    assert crowd.next_items(round, annotator="C") == []
+    alphas = crowd.review(round).consensus.alphas
+    assert alphas["Pets"] == (1, 12)
+    assert alphas["Weather"][0] < 0
+
+
+def test_an_open_round_serves_each_text_once(coded):
+    coded.codebook.add("Pets")
+    coded.fit(topics=3)
+    round, seen = coded.codebook.new_round(), []
+    for _ in range(5):
+        seen.append(coded.crowd.next_items(round, 1)[0].key)
+        coded.crowd.judge(round, seen[-1], "Pets")
+    assert len(set(seen) - {"na"}) == 5
+    coded.refit()
+    assert coded.codebook.counts()[0].by_people == 5
+
+
+def test_a_part_leaves_the_main_run(coded, tmp_path):
+    main_run = coded.fit("lda", topics=3)
+    part = coded.fit("lda", topics=2, within={"where": {"truth": "Pets"}})
+    assert (len(part.numbers), coded.run.id) == (36, main_run.id)
+    coded.export("texts", out := tmp_path / "part.csv", run=2)
+    assert {row["truth"] for row in rows_of(out)} == {"Pets"}
+    with pytest.raises(TopicloomError, match="No text matches"):
+        coded.fit("lda", topics=2, within={"search": "zebra"})
+
+
+def test_a_survey_goes_back_to_a_row_for_each_respondent(empty, tmp_path):
+    rows = [["ResponseId", "Q1", "Q2"], ["Response ID", "What is good?", "What is bad?"]]
+    rows.append([f'{{"ImportId":"{name}"}}' for name in ("_recordId", "QID1_TEXT", "QID2_TEXT")])
+    rows += [[f"R{n}", f"dog cat vet {n}", "none" if n % 2 else "bank loan"] for n in range(20)]
+    assert imported(empty, tmp_path, rows, questions=["Q1", "Q2"]).added == 40
+    assert empty.fit("lda", topics=2).unread == 10
+    empty.export("respondents", out := tmp_path / "out.csv")
+    back = rows_of(out)
+    assert [(row["Q1"], row["Q2"]) for row in back] == [tuple(row[1:]) for row in rows[3:]]
+    empty.cleaning.edit(keep=["None"], set_aside=["bank loan"])
+    assert [(t, n) for t, n, aside in empty.cleaning.short_answers() if aside] == [
+        ("bank loan", 10)
+    ]
+
+
+def test_columns_are_joined(empty, tmp_path):
+    rows = [["subject", "body"], ["Printer", "It jams"], ["", "No subject here"]]
+    imported(empty, tmp_path, rows, join=["subject", "body"])
+    assert [each.text.split() for each in empty.texts(empty.find())] == [
+        ["Printer", "It", "jams"],
+        ["No", "subject", "here"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["\n\nBest regards,\nSupport desk", "\n\nOn 3 May 2026, Desk <a@example.org> wrote:\n> Hello"],
+)
+def test_trimming_keeps_the_message_and_its_lists(rest):
+    assert trimmed("It jams.\nEvery day." + rest) == "It jams.\nEvery day."
+    assert trimmed("Problems:\n- jams\n- noise" + rest).endswith("noise")
+
+
+def test_tasks_for_a_platform_are_masked(empty, tmp_path):
+    assert masked("On 2026-03-04 call +44 20 7946 0000") == "On 2026-03-04 call [phone]"
+    imported(empty, tmp_path, [["text"], *([f"write to a{n}@example.org"] for n in range(9))])
+    empty.codebook.add("Contact")
+    round = empty.codebook.new_round(count=5)
+    shared = empty.share(tmp_path / "out", round=round.name, form="mturk")
+    written = "".join(each.read_text("utf-8") for each in shared.files)
+    assert "[e-mail]" in written
+    assert "example.org" not in written
+
+
+def test_the_command_line_codes(coded):
+    def run(command, *rest):
+        result = CliRunner().invoke(main, [command, str(coded.path), *rest])
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    run("fit", "--topics", "3", "--codes", "code")
+    assert "Weather" in run("codes", "--add", "Weather")
+    assert "Coding 1" in run("new-coding", "--count", "5")
+    assert "1 text set aside" in run("clean")
+    run("fit", "--model", "lda", "--topics", "2", "--where", "truth=Pets")
+    assert "within truth = Pets" in " ".join(run("runs").split())
