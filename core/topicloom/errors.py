@@ -2,6 +2,11 @@
 
 from collections.abc import Collection
 
+OUT_OF_MEMORY = (
+    "There was not enough memory, so the job was stopped. Your work is saved. Close other "
+    "programs, or try fewer topics or a selection of the texts."
+)
+
 
 class TopicloomError(Exception):
     """A failure that the user can cause. Its message names the cause and the cure."""

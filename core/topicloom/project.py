@@ -44,6 +44,7 @@ from topicloom.records import (
     Text,
     annotator_name,
 )
+from topicloom.safekeeping import Backups
 from topicloom.store import answers, fits, imports, preferences, rounds, runs, steering, texts
 from topicloom.store.database import Store
 from topicloom.topics.operations import (
@@ -81,6 +82,7 @@ class Project:
         self.codebook = Codebook(self._shelf)
         self.cleaning = Cleaner(self._store)
         self.crowd = Crowd(self._shelf)
+        self.backups = Backups(self._store)
 
     def __enter__(self) -> Self:
         return self
@@ -94,6 +96,9 @@ class Project:
             rounds.sweep(self._store)
             runs.sweep(self._store)
             imports.sweep(self._store)
+        with suppress(TopicloomError):
+            if self.backups.is_due:
+                self.backups.make()
         self._store.close()
         self._shelf.clear()
 
@@ -410,6 +415,10 @@ class Project:
     @property
     def redo_label(self) -> str | None:
         return self._store.redo_label
+
+    def notice_changes(self) -> bool:
+        """If another program has changed the project, tell the listeners."""
+        return self._store.notice_changes()
 
     def listen(self, listener: Callable[[frozenset[str]], None]) -> None:
         """After each commit it is called, on the writing thread, with the tables that changed."""

@@ -38,6 +38,8 @@ SPECS = [
     Spec("import_answers", "File", "Import answers…"),
     Spec("open", "File", "Open project…", ("Ctrl+O",), True),
     Spec("sample", "File", "Open the sample"),
+    Spec("save_copy", "File", "Save a copy…"),
+    Spec("restore", "File", "Restore a backup…"),
     Spec("export_texts", "File", "Export texts…", ("Ctrl+E",), True),
     Spec("export_topics", "File", "Export topics…"),
     Spec("export_shares", "File", "Export shares…"),

@@ -17,6 +17,7 @@ from topicloom_resources import ICON
 def prepare(app: QApplication) -> None:
     app.setOrganizationName("Topicloom")
     app.setApplicationName("Topicloom")
+    app.setDesktopFileName("topicloom")
     app.setWindowIcon(QIcon(str(ICON)))
     theme.follow_system(app)
     desk.load_icons()

@@ -16,6 +16,7 @@ from topicloom.formats.reading import as_file
 from topicloom.jobs import Job
 from topicloom.project import Project
 from topicloom.records import ADDED, ANSWERS, ImportReport
+from topicloom.safekeeping import Backups
 from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
@@ -31,6 +32,7 @@ from topicloom_gui.exporting import Exports
 from topicloom_gui.organising import Organising
 from topicloom_gui.panels.coding.panel import CodingPanel
 from topicloom_gui.panels.models.panel import ModelsPanel
+from topicloom_gui.safekeeping import restorer
 from topicloom_gui.workspace import Workspace
 from topicloom_resources import SAMPLES
 
@@ -128,7 +130,8 @@ class Commands:
         try:
             return self._window.show_project(Project(path, create))
         except TopicloomError as error:
-            self._window.report(error)
+            offer = "Restore a backup…", restorer(self._window, path)
+            self._window.banner.tell(str(error), "problem", offer if Backups.of(path) else None)
             return None
 
     def open_sample(self) -> None:

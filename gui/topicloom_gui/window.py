@@ -11,7 +11,7 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
-from topicloom.errors import TopicloomError
+from topicloom.errors import OUT_OF_MEMORY, TopicloomError
 from topicloom.project import Project
 from topicloom.records import BATCH
 from topicloom_gui import actions, theme, welcome
@@ -19,6 +19,7 @@ from topicloom_gui.commands import Commands
 from topicloom_gui.desk import Desk
 from topicloom_gui.dialogs.shortcuts import ShortcutSheet
 from topicloom_gui.jobs import Runner
+from topicloom_gui.safekeeping import Safekeeping
 from topicloom_gui.status_bar import StatusBar
 from topicloom_gui.widgets.banner import Banner
 from topicloom_gui.widgets.basic import framed, stack
@@ -29,6 +30,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.desk: Desk | None = None
+        self._safekeeping: Safekeeping
         self.runner, self.acts = Runner(self), actions.build(self)
         self.banner, self.welcome = Banner(), welcome.Welcome(self.acts)
         self.status = StatusBar(self.runner, self.acts["cancel"])
@@ -71,7 +73,7 @@ class Window(QMainWindow):
                 handlers["undo"] = partial(desk.workspace.step, back=True)
             if project.redo_label:
                 handlers["redo"] = partial(desk.workspace.step, back=False)
-            handlers |= desk.handlers()
+            handlers |= desk.handlers() | self._safekeeping.handlers()
         return handlers
 
     def _perform(self, name: str, _checked: bool = False) -> None:
@@ -96,6 +98,7 @@ class Window(QMainWindow):
     def show_project(self, project: Project) -> Workspace:
         self.close_project()
         workspace = Workspace(project, self.runner, self)
+        self._safekeeping = Safekeeping(self, workspace)
         self.desk = desk = Desk(workspace, self.acts, self._screens)
         workspace.said.connect(self.status.say)
         workspace.stepped_back_or_forth.connect(self.banner.hide)
@@ -130,6 +133,7 @@ class Window(QMainWindow):
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        self._safekeeping.stop()
         self.runner.stop_all()
         desk.remember_place()
         desk.workspace.close()
@@ -148,6 +152,8 @@ class Window(QMainWindow):
     def report(self, error: Exception) -> None:
         if isinstance(error, TopicloomError):
             self.banner.tell(str(error), "problem")
+        elif isinstance(error, MemoryError):
+            self.banner.tell(OUT_OF_MEMORY, "problem")
         else:
             self.report_bug(type(error), error, error.__traceback__)
 

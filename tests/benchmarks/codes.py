@@ -11,7 +11,7 @@ from common import read
 
 from topicloom import Project
 from topicloom.jobs import Job
-from topicloom.text.encoders import catalogue
+from topicloom.text.encoders import load
 
 
 @contextmanager
@@ -26,6 +26,12 @@ def named(run):
     return np.array([names.get(each, "") for each in run.assignments.tolist()])
 
 
+def vectors(encoder, texts):
+    places, parts = zip(*encoder.encode(texts, Job()), strict=True)
+    found = np.vstack(parts)[np.argsort(np.concatenate(places))]
+    return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+
 def five_each(labels, classes):
     rng, codes = np.random.default_rng(0), np.full(len(labels), "", object)
     for name in classes:
@@ -38,8 +44,10 @@ def from_names(texts, labels, classes):
         for name in classes:
             project.codebook.add(name)
         run = project.fit(topics=len(classes))
-    encode = catalogue.load(run.encoder, Job()).encode
-    nearest = classes[(encode(texts, Job()) @ encode(classes.tolist(), Job()).T).argmax(axis=1)]
+    encoder = load(run.encoder, Job())
+    nearest = classes[
+        (vectors(encoder, texts) @ vectors(encoder, classes.tolist()).T).argmax(axis=1)
+    ]
     print(f"  names alone {np.mean(named(run) == labels):.3f}")
     print(f"  nearest name {np.mean(nearest == labels):.3f}")
 
@@ -72,7 +80,7 @@ def left_out(texts, labels, classes):
 
 if __name__ == "__main__":
     for file in sys.argv[1:]:
-        texts, labels = read(file)
+        texts, labels = read(Path(file))
         labels = np.array([str(each).replace("_", " ") for each in labels])
         print(Path(file).stem)
         for trial in (from_names, from_examples, left_out):

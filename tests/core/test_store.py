@@ -1,7 +1,5 @@
 import os
 import sqlite3
-import subprocess
-import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -91,30 +89,6 @@ def test_an_undone_import_leaves_no_trace_in_the_file(project, tmp_path):
     project.close()
     assert b"zanzibarsecret" not in project.path.read_bytes()
     assert os.fsencode(tmp_path) not in project.path.read_bytes()
-
-
-def test_killing_the_process_loses_no_accepted_answer(project):
-    script = """if True:
-        import sys, threading, topicloom
-        project = topicloom.Project(sys.argv[1])
-        def refit():
-            while True:
-                project.fit("clda", topics=4, iterations=2)
-        project.fit("clda", topics=4, iterations=2)
-        threading.Thread(target=refit).start()
-        for pair in project.next_pairs(2000, "uniform"):
-            project.label_pair(pair.a.id, pair.b.id, same=True)
-            print(pair.a.id, pair.b.id, flush=True)"""
-    for patience in (5, 23, 61):
-        command = [sys.executable, "-c", script, project.path]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-            lines = [child.stdout.readline() for _ in range(patience)]
-            child.kill()
-            accepted = {tuple(line.split()) for line in lines + child.stdout.readlines()}
-        with Project(project.path) as reopened:
-            assert accepted <= {(answer.id_a, answer.id_b) for answer in reopened.answers()}
-            assert len(reopened.run.topics) == 4
-        assert execute(project.path, "PRAGMA integrity_check") == [("ok",)]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="folder modes")

@@ -4,9 +4,20 @@ from typing import Any
 
 import click
 
-from topicloom.cli import batches, coding, crowd, dialogues, files, maps, pairs, topics, trials
+from topicloom.cli import (
+    backups,
+    batches,
+    coding,
+    crowd,
+    dialogues,
+    files,
+    maps,
+    pairs,
+    topics,
+    trials,
+)
 from topicloom.cli.console import printable
-from topicloom.errors import TopicloomError
+from topicloom.errors import OUT_OF_MEMORY, TopicloomError
 from topicloom.version import __version__
 
 
@@ -16,6 +27,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except TopicloomError as error:
             raise click.ClickException(printable(str(error))) from error
+        except MemoryError as error:
+            raise click.ClickException(OUT_OF_MEMORY) from error
 
 
 @click.group(
@@ -30,6 +43,7 @@ class _Commands(click.Group):
         *coding.COMMANDS,
         *maps.COMMANDS,
         *dialogues.COMMANDS,
+        *backups.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

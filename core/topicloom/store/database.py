@@ -4,20 +4,21 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database as Database
 
 from topicloom.errors import TopicloomError
-from topicloom.store import history, schema
+from topicloom.jobs import Job
+from topicloom.store import backups, history, schema
 from topicloom.store.history import Step
 
 _LOCK_WAIT_SECONDS = 10
 _CURES = {
     sqlite3.SQLITE_BUSY: "is in use by another program. Wait for it to finish and try again.",
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. Free some space and try again.",
-    sqlite3.SQLITE_CORRUPT: "is damaged. Open a copy from your backups.",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Restore one of its backups.",
     sqlite3.SQLITE_IOERR: "cannot be read or written. Check that its drive is connected and has "
     "free space.",
     sqlite3.SQLITE_READONLY: "cannot be changed: the file or its folder is read-only, or it was "
@@ -41,6 +42,7 @@ class Store:
         self._written: list[tuple[str, str]] = []
         with self._explained_errors():
             connection = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
+        self._mode = path.stat().st_mode & 0o777
         self._db = Database(connection, recursive_triggers=False, execute_plugins=False)
         try:
             self._prepare()
@@ -52,6 +54,8 @@ class Store:
         with self.read() as db:
             outdated = schema.pending_migrations(db, self.path)
         if outdated:
+            if len(outdated) < len(schema.MIGRATIONS):
+                backups.make(self.path, self.copy_to, is_upgrade=True)
             with self.write() as db:
                 schema.migrate(db, self.path)
         with self.read() as db:
@@ -60,6 +64,49 @@ class Store:
             db.execute("PRAGMA secure_delete = ON")
             db.execute("PRAGMA temp_store = MEMORY")
             history.watch(db, lambda table, inverse: self._written.append((table, inverse)))
+        self._version = self._data_version()
+
+    def _data_version(self) -> int:
+        """It changes only when another connection commits."""
+        with self.read() as db:
+            return int(db.execute("PRAGMA data_version").fetchone()[0])
+
+    def notice_changes(self) -> bool:
+        with self.read() as db:
+            before, self._version = self._version, self._data_version()
+            changed = frozenset(db.table_names() if before != self._version else ())
+        for listener in list(self.listeners) if changed else ():
+            listener(changed)
+        return bool(changed)
+
+    def copy_to(self, path: Path, job: Job | None = None) -> None:
+        """Whole or not at all. Answers go on being stored meanwhile, and reach the copy too."""
+
+        def pause(status: int, *_: int) -> None:
+            if status == sqlite3.SQLITE_BUSY:
+                raise TopicloomError(f"{self.path} {_CURES[status]}")
+            self._lock.release()
+            self.give_way()
+            self._lock.acquire()
+            (job or Job()).check()
+
+        partial = path.with_name(f".{path.name}.part")
+        try:
+            partial.unlink(missing_ok=True)
+            # Not for more eyes than the project itself is.
+            partial.touch(self._mode | 0o600)
+            with (
+                self.read() as db,
+                self._explained_errors(path),
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                db.conn.backup(copy, pages=1024, progress=pause)
+            partial.replace(path)
+        except OSError as error:
+            raise TopicloomError(f"Cannot write {path}: {error.strerror}.") from error
+        finally:
+            with suppress(OSError):
+                partial.unlink()
 
     def close(self) -> None:
         with self._lock:
@@ -133,7 +180,7 @@ class Store:
             listener(changed)
 
     @contextmanager
-    def _explained_errors(self) -> Iterator[None]:
+    def _explained_errors(self, path: Path | None = None) -> Iterator[None]:
         try:
             yield
         except UnicodeEncodeError as error:
@@ -150,5 +197,5 @@ class Store:
                     "Nothing was changed. Close the project and open it again."
                 ) from error
             if code in _CURES:
-                raise TopicloomError(f"{self.path} {_CURES[code]}") from error
+                raise TopicloomError(f"{path or self.path} {_CURES[code]}") from error
             raise
