@@ -27,6 +27,7 @@ def build(path):
         project.maps.rename_region(project.maps.current.regions[0].id, "Coast")
         project.fit("tracker", encoder="words")
         turn = planted_dialogues()[0]
+        project.dialogues.add_class("Other")
         project.dialogues.label(turn["dialogue"], [1], "Other")
         project.dialogues.label_article(turn["dialogue"], [1], planted_articles()[0]["title"])
         project.dialogues.rename_class(turn["class"], "Opening")

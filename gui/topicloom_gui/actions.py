@@ -87,6 +87,7 @@ SPECS = [
     ),
     Spec("new_coding", "Codes", "Start coding…", ("Ctrl+Shift+N",)),
     Spec("fit_guided", "Codes", "Let the model code the rest…"),
+    Spec("give_code", "Codes", "Change this text’s code…"),
     Spec("new_code", "Codes", "New code…", (), True),
     Spec("edit_code", "Codes", "Edit…"),
     Spec("remove_code", "Codes", "Remove…"),

@@ -40,6 +40,7 @@ class Workspace(QObject):
         self.roles: list[Roles] = project.roles
         self.columns = project.columns
         self.rounds = project.crowd.rounds()
+        self.has_codes = bool(project.codebook.codes())
         self.run: Run | None = None
         self.loaded = False
         self.sketch: list[Topic] | None = None  # Topics that are still forming.
@@ -97,6 +98,7 @@ class Workspace(QObject):
             self.answers_changed.emit()
         if tables & _JUDGED:
             self.rounds = self.project.crowd.rounds()
+            self.has_codes = bool(self.project.codebook.codes())
             self.rounds_changed.emit()
         if tables & _SHOWN:
             self._load()

@@ -44,7 +44,8 @@ window.close()
 LIBRARY = """
 import sys, time, topicloom
 with topicloom.Project(sys.argv[1]) as project:
-    for title, call in ("load the run", lambda: project.run), ("search", lambda: project.find(sys.argv[2])):
+    calls = {"load the run": lambda: project.run, "search": lambda: project.find(sys.argv[2])}
+    for title, call in calls.items():
         start = time.perf_counter()
         call()
         print(f"  API, {title}: {time.perf_counter() - start:.3f} s")

@@ -3,7 +3,7 @@ import csv
 import pytest
 from click.testing import CliRunner
 
-from topicloom import TopicloomError
+from topicloom import Project, TopicloomError
 from topicloom.cli import main
 from topicloom.text.cleaning import masked, trimmed
 
@@ -136,6 +136,7 @@ def test_columns_are_joined(empty, tmp_path):
 def test_trimming_keeps_the_message_and_its_lists(rest):
     assert trimmed("It jams.\nEvery day." + rest) == "It jams.\nEvery day."
     assert trimmed("Problems:\n- jams\n- noise" + rest).endswith("noise")
+    assert "Error 42" in trimmed("It says:\n> Error 42\nWhat now?" + rest)
 
 
 def test_tasks_for_a_platform_are_masked(empty, tmp_path):
@@ -161,3 +162,43 @@ def test_the_command_line_codes(coded):
     assert "1 text set aside" in run("clean")
     run("fit", "--model", "lda", "--topics", "2", "--where", "truth=Pets")
     assert "within truth = Pets" in " ".join(run("runs").split())
+
+
+def test_a_correction_wins_and_a_removed_code_stays_away(coded):
+    coded.fit(topics=3, codes="code")
+    coded.codebook.assign("Pets9", ["pets"])
+    assert {each.name: each.by_people for each in coded.codebook.counts()} == {
+        "Pets": 4,
+        "Money": 3,
+    }
+    coded.codebook.remove("Money")
+    coded.fit(topics=3, codes="code")
+    assert [each.name for each in coded.codebook.codes()] == ["Pets"]
+
+
+def test_a_batch_takes_no_new_codes(coded, tmp_path):
+    coded.codebook.add("Pets")
+    round = coded.codebook.new_round(count=4)
+    shared = coded.share(tmp_path / "out", ["A"], round=round.name, form="project")
+    with Project(shared.files[0]) as theirs:
+        with pytest.raises(TopicloomError, match="fixed codes"):
+            theirs.codebook.add("Mine")
+        (own,) = theirs.crowd.rounds()
+        theirs.crowd.judge(own, theirs.crowd.next_items(own, annotator="A")[0], "Pets", "A")
+    assert coded.collect(shared.files[0]).added == 1
+    assert coded.codebook.counts()[0].by_people == 1
+
+
+def test_a_page_codes_by_one_key(coded, tmp_path, browser):
+    for name in THEMES:
+        coded.codebook.add(name)
+    round = coded.codebook.new_round(count=2)
+    shared = coded.share(tmp_path / "out", ["A"], round=round.name, known=0)
+    browser.goto(shared.files[0].as_uri())
+    for key in "22":
+        browser.keyboard.press(key)
+    with browser.expect_download() as download:
+        browser.click("#download")
+    download.value.save_as(tmp_path / "answers.json")
+    coded.collect(tmp_path / "answers.json")
+    assert [each.by_people for each in coded.codebook.counts()] == [0, 2, 0]

@@ -7,6 +7,7 @@ import click
 
 from topicloom.cli.console import opened, print_table, project_argument, say
 from topicloom.records import CodeCount
+from topicloom.text.cleaning import letters
 from topicloom.wording import counted
 
 
@@ -15,6 +16,7 @@ from topicloom.wording import counted
 @click.option("--add", metavar="NAME", help="A new code, or a found topic to keep as one.")
 @click.option("--edit", metavar="NAME")
 @click.option("--remove", metavar="NAME")
+@click.option("--give", nargs=2, metavar="ID CODES", help="Set a text’s codes, with ; between.")
 @click.option("--name", help="With --edit: its new name.")
 @click.option("--definition", help="With --add or --edit.")
 @click.option("--example", "examples", multiple=True, help="With --add or --edit. Repeat it.")
@@ -23,6 +25,7 @@ def codes(
     add: str | None,
     edit: str,
     remove: str,
+    give: tuple[str, str] | None,
     name: str,
     definition: str | None,
     examples: tuple[str],
@@ -34,6 +37,8 @@ def codes(
             book.edit(edit, name, definition, examples or None)
         elif add is not None or definition or examples:
             book.add(add or "", definition or "", examples)
+        if give:
+            book.assign(give[0], [each for each in give[1].split(";") if each.strip()])
         if remove:
             book.remove(remove)
         rows, run = [each.cells() for each in book.counts(job)], project.run
@@ -78,10 +83,13 @@ def clean(path: Path, preview: bool, **given: Any) -> None:
         ]
         trims = project.cleaning.trims
     if aside:
-        print_table(["Set aside", ">Texts"], [[text or "(empty)", f"{n:,}"] for text, n in aside])
+        print_table(
+            ["Set aside", ">Texts"],
+            [[text if letters(text) else "(empty, or only signs)", f"{n:,}"] for text, n in aside],
+        )
     say(
         f"{counted(sum(count for _, count in aside), 'text')} set aside.",
-        f"Quoted replies and signatures are {'left out' if trims else 'read'}.",
+        f"Quoted replies and signatures are {'left out' if trims else 'kept: trimming is off'}.",
     )
 
 

@@ -114,6 +114,8 @@ def _export(shelf: Shelf, kind: str, path: Path, given: Choices, job: Job) -> Ex
     if kind in DIALOGUE_EXPORTS:
         return dialogue_export.write(store, _tracking(shelf, job), kind, path, given.dialogue, job)
     if kind in ("codebook", "counts"):
+        if given.by:
+            raise TopicloomError("Counts cover all texts. For codes by a column, export “shares”.")
         return coded.book_table(shelf, kind, path, job)
     info = catalogue.find(shelf, given.run) if given.run or shelf.current() else None
     run = catalogue.run_of(shelf, info) if info else None

@@ -43,7 +43,11 @@ def trimmed(text: str) -> str:
     # The parser would take a list's first dash for the start of a signature.
     listed = re.sub(r"(?m)^([ \t]*)-(?=[ \t]+\w)", r"\1•", text[:_MOST_PARSED])
     for reply in _parser().read(listed).replies[:1]:
-        own = "\n".join(line for line in reply.body.splitlines() if not line.startswith(">"))
+        lines = reply.body.rstrip().splitlines()
+        # A quotation inside the message, such as an error, is part of it.
+        while lines and lines[-1].startswith(">"):
+            lines.pop()
+        own = "\n".join(lines)
         if letters(own) and letters(own) != letters(text[:_MOST_PARSED]):
             return own.strip()
     return text

@@ -10,8 +10,8 @@ from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats import reading
 from topicloom.formats.table import How, plain_name
 from topicloom.jobs import Job
-from topicloom.records import Code, ImportReport
-from topicloom.store import codes, imports
+from topicloom.records import BATCH, Code, ImportReport
+from topicloom.store import codes, imports, preferences
 from topicloom.store.database import Store
 from topicloom.topics.identity import free_id
 from topicloom.topics.settings import MOST_TOPICS
@@ -40,6 +40,8 @@ def find(store: Store, name: str) -> Code:
 
 def write(store: Store, drafts: Iterable[Code], undo_label: str | None) -> list[Code]:
     """A draft numbered 0 is a new code, or one of that name that was removed."""
+    if preferences.recall(store, BATCH):
+        raise TopicloomError("A batch has fixed codes. Ask its sender to add one, or choose 0.")
     used, active, made = codes.used_ids(store), codes.listed(store), list[Code]()
     names = {each.topic: each.name for each in active}
     earlier = {key(each.name): each.topic for each in codes.listed(store, removed=True)}
@@ -50,6 +52,10 @@ def write(store: Store, drafts: Iterable[Code], undo_label: str | None) -> list[
         if not name:
             raise TopicloomError("A code needs a name, a definition or an example.")
         name = checked_name(name, "code", [n for topic, n in names.items() if topic != draft.topic])
+        if ";" in name:
+            raise TopicloomError(
+                f"“{name}” cannot name a code: “;” parts several codes in exports."
+            )
         topic = draft.topic or earlier.get(key(name)) or free_id(used)
         used.add(topic)
         names[topic] = name

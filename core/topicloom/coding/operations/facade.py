@@ -16,7 +16,7 @@ from topicloom.records import Code, CodeCount, Round
 from topicloom.store import codes, rounds, texts
 from topicloom.topics.operations.shelf import Shelf
 
-_SURE, _POSSIBLE = 0.75, 0.15
+_SURE, _POSSIBLE = 0.9, 0.05
 
 
 class Codebook:
@@ -68,6 +68,11 @@ class Codebook:
         """With no count, it serves the texts that teach the model most."""
         made = serving.create(self._shelf, name, count, overlap, instructions, SEED.checked(seed))
         return next(each for each in rounds.listed(self._store) if each.id == made)
+
+    def assign(self, text: str, names: Sequence[str]) -> None:
+        """These become the text's codes, whatever a column or a coder says."""
+        topics = [codebook.find(self._store, name).topic for name in as_texts(names)]
+        serving.correct(self._store, text, list(dict.fromkeys(topics)))
 
     def given(self, job: Job | None = None) -> Coded:
         current = self._shelf.current()

@@ -11,10 +11,11 @@ from topicloom.jobs import Job
 from topicloom.records import CODES, Code
 from topicloom.store import codes, imports, people, preferences, rounds, texts
 from topicloom.store.database import Store
+from topicloom.text.cleaning import letters
 from topicloom.topics.operations import browse
 from topicloom.topics.operations.shelf import Shelf
 
-_ORIGINS = "values of codes"
+_ORIGINS, _BLANK = "values of codes", ("", "na", "nan", "null")
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,9 @@ def _in_column(shelf: Shelf, column: str, job: Job) -> dict[int, list[str]]:
         cells = zip(
             texts.numbers(shelf.store).tolist(), browse.cells_of(shelf, name, job), strict=False
         )
-        return {
-            n: [p.strip() for p in re.split("[;|\n]", cell) if p.strip()]
-            for n, cell in cells
-            if cell
-        }
+        parts = ((n, re.split("[;|\n]", cell)) for n, cell in cells if cell)
+        named = ((n, [p.strip() for p in each if letters(p) not in _BLANK]) for n, each in parts)
+        return {n: names for n, names in named if names}
 
     return shelf.keep("codes", (name, imports.visible(shelf.store)), read, job)
 
@@ -52,21 +51,14 @@ def adopt(shelf: Shelf, column: str, job: Job) -> None:
     spellings = {codebook.key(name): name for name, _ in reversed(counts.most_common())}
     known = {codebook.key(each.name) for each in codes.listed(shelf.store)}
     # A code that was renamed still answers to the value that it came from.
-    known |= (preferences.recall(shelf.store, _ORIGINS) or {}).keys() & spellings.keys() - _removed(
-        shelf.store
-    )
+    known |= (preferences.recall(shelf.store, _ORIGINS) or {}).keys()
+    known |= {codebook.key(each.name) for each in codes.listed(shelf.store, removed=True)}
     if new := [Code(0, name) for at, name in sorted(spellings.items()) if at not in known]:
         made = codebook.write(shelf.store, new, None)
         origins = preferences.recall(shelf.store, _ORIGINS) or {}
         preferences.remember(
             shelf.store, _ORIGINS, origins | {codebook.key(c.name): c.topic for c in made}
         )
-
-
-def _removed(store: Store) -> set[str]:
-    active = {each.topic for each in codes.listed(store)}
-    origins = preferences.recall(store, _ORIGINS) or {}
-    return {name for name, topic in origins.items() if topic not in active}
 
 
 def _in_rounds(store: Store) -> dict[int, list[int]]:

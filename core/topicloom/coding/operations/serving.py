@@ -8,6 +8,7 @@ from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.records import CODES, Round
 from topicloom.store import rounds, texts
+from topicloom.store.database import Store
 from topicloom.store.rounds import StoredItem
 from topicloom.topics.operations import pairs
 from topicloom.topics.operations.material import Basis
@@ -37,6 +38,20 @@ def create(
         round_id = rounds.add(db, name, CODES, [], details)
         rounds.add_items(db, round_id, items)
     return round_id
+
+
+def correct(store: Store, text_id: str, topics: list[int]) -> None:
+    """As a known answer: in each round that has the text, or else in one for corrections."""
+    text, own = texts.by_id(store, text_id), [r for r in rounds.listed(store) if r.kind == CODES]
+    held = [i.id for r in own for i in rounds.items(store, r.id) if i.text == text.number]
+    home = next((each.id for each in own if each.details.get("is_open")), None)
+    name = making.free_name(store, None, "Coding")
+    with store.write("Give codes") as db:
+        if not held:
+            home = home or rounds.add(db, name, CODES, [], {"is_open": True})
+            held = [rounds.add_items(db, home, [StoredItem(text.id, text.number)])[text.id]]
+        for item in held:
+            rounds.set_known(db, item, topics)
 
 
 def teaching(shelf: Shelf, round: Round, count: int) -> list[StoredItem]:

@@ -104,7 +104,10 @@ def move(shelf: Shelf, text_ids: Sequence[str], topic_id: int, job: Job) -> Run:
     coded = given.coded(shelf, draft.run.settings.get("codes"), job).given
     for id, number in zip(text_ids, numbers.tolist(), strict=True):
         if coded.get(number) and topic.id not in coded[number]:
-            raise TopicloomError(f"Someone has coded the text “{id}”. Change its code instead.")
+            raise TopicloomError(
+                f"Someone has coded the text “{id}”. Change its code instead: "
+                f"right-click it in Texts, or use “codes --give”."
+            )
     numbers = draft.numbers[np.unique(rows)]
     placed = np.column_stack([numbers, np.full((len(numbers), 2), [topic.id, 1])])
     draft.anchors = np.vstack([draft.anchors[~np.isin(draft.anchors[:, 0], numbers)], placed])

@@ -46,7 +46,7 @@ class Book(RoundView):
         )
         self.fit.setVisible(bool(found and self.workspace.roles) and not (run and run.encoder))
         self.note.setText(
-            "A range runs from the texts that the model is sure of to all that could have the code."
+            "A range shows the model’s own doubt. It is rough until each code has five coded texts."
             if found
             else "No codes yet. A code needs only a name, a definition or an example."
         )

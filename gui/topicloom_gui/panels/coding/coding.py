@@ -1,15 +1,16 @@
 """One text at a time, with the codebook beside it."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from topicloom.records import NO_CODE, Category, Item, Round
+from topicloom.records import NO_CODE, QUESTION, Category, Item, Round
 from topicloom_gui.actions import Actions
 from topicloom_gui.panels.rounds.judging import Judging
-from topicloom_gui.widgets.basic import button, card, framed, row
+from topicloom_gui.widgets.basic import button, card, framed, label, row
 from topicloom_gui.widgets.item_view import ItemView
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
@@ -53,12 +54,14 @@ class Coding(Judging):
         typing.setAccessibleName("Find a code")
         several = QCheckBox("Several codes  (+)")
         save = button("Save  (Enter)", self._save, "primary")
-        body = row(card(item), card(row(typing, several), table), gap=12)
+        question = label(role="muted", wrap=True)
+        body = row(card(question, item), card(row(typing, several), table), gap=12)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         super().__init__(workspace, actions, framed(body), save)
         self.item, self.table, self.typing, self.several = item, table, typing, several
         self.ticked: list[str] = []
+        self._question = question
         self._save_button, self._is_pointed = save, False
         for each in (table, several, save):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -76,6 +79,10 @@ class Coding(Judging):
     def show_item(self, round: Round, item: Item, undone: Any) -> None:
         self.title.setText(round.details.get("instructions") or "Which code fits this text?")
         self.item.show_item(item)
+        has_questions = QUESTION in self.workspace.columns
+        asked = has_questions and self.workspace.project.text(item.key).cells.get(QUESTION)
+        self._question.setText(f"In answer to: {asked}")
+        self._question.setVisible(bool(asked))
         self.typing.clear()
         self.several.setChecked(False)
         self._untick()
@@ -91,14 +98,19 @@ class Coding(Judging):
         rows = [each for each in every if wanted in each.name.casefold()]
         if typed:
             rows.sort(key=lambda c: (not c.name.casefold().startswith(wanted), len(c.name)))
+            near = get_close_matches(wanted, [each.name.casefold() for each in every], 2, 0.75)
+            rows = rows or [each for each in every if each.name.casefold() in near]
             if wanted not in (each.name.casefold() for each in rows):
                 rows.append(Category(typed))
 
         def cells(code: Category) -> list[str]:
             if code not in every:
                 return ["", f"Add “{code.name}”", "A new code"]
-            mark = "✓" if code.name in self.ticked else keys.get(code.name, "")
-            return [mark, code.name, code.hint]
+            return [
+                keys.get(code.name, ""),
+                "✓ " * (code.name in self.ticked) + code.name,
+                code.hint,
+            ]
 
         self.table.show_rows(["<Key", "Code", "Definition"], rows, cells, typed)
         self._is_pointed = bool(typed)
@@ -140,6 +152,12 @@ class Coding(Judging):
         self.ticked = [n for n in self.ticked if n != code.name] + [code.name] * (not was_ticked)
         self.typing.clear()
         self._list()
+
+    def answer(self, given: Any) -> None:
+        shown = self.queue[:1]
+        super().answer(given)
+        if shown != self.queue[:1]:
+            self.workspace.said.emit(f"Coded as {'; '.join(given)}." if given else "Skipped.")
 
     def _save(self) -> None:
         if self.ticked:

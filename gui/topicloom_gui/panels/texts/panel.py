@@ -1,5 +1,6 @@
 """The Texts panel."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from topicloom.arrays import Ints
 from topicloom.jobs import Job
-from topicloom.records import RunInfo
+from topicloom.records import NO_CODE, RunInfo
 from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import counted
 from topicloom_gui.actions import Actions
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.part import show_part
+from topicloom_gui.dialogs.picker import Picker
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.texts.model import CONFIDENCE, ID, TEXT, TOPIC, TextsModel
@@ -98,7 +100,7 @@ class TextsPanel(Panel):
         self.table.selectionModel().currentRowChanged.connect(self._read)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.installEventFilter(self)
-        self.table.addActions([actions["move"], actions["on_map"]])
+        self.table.addActions([actions["move"], actions["give_code"], actions["on_map"]])
         workspace.texts_changed.connect(self.invalidate)
         workspace.topics_changed.connect(self.invalidate)
 
@@ -108,9 +110,20 @@ class TextsPanel(Panel):
             found["move"] = self._move
         if at >= 0 and workspace.mapping.atlas and (text := self.model.text(at)):
             found["on_map"] = lambda: workspace.show_on_map.emit(text)
+        if at >= 0 and workspace.has_codes and (text := self.model.text(at)):
+            found["give_code"] = partial(self._ask_code, text.id)
         if self._within:
             found["fit_part"] = self._ask_part
         return found
+
+    def _ask_code(self, text: str) -> None:
+        workspace, book = self.workspace, self.workspace.project.codebook
+
+        def give(name: str) -> None:
+            workspace.attempt(lambda: book.assign(text, [name] * bool(name)))
+
+        names = [each.name for each in book.codes()]
+        Picker(self, "This text’s code:", names, give, nothing=NO_CODE).open()
 
     def _ask_part(self) -> None:
         workspace, within = self.workspace, self._within
@@ -127,6 +140,7 @@ class TextsPanel(Panel):
                 "Finding topics", work, lambda info: show_part(workspace, info, self)
             )
 
+        dialog.setWindowTitle(f"Find topics in {self.total.text()}; the main topics stay")
         dialog.accepted.connect(fit)
         dialog.open()
 

@@ -73,7 +73,7 @@ class Reader(QFrame):
         if run is None or row is None:
             note = "This text has no topic yet." if text else ""
         elif run.columns[row] < 0:
-            note = "This text has no words that the model can read, so it has no topic."
+            note = "Set aside: it is a listed non-answer, or has no words to read."
         else:
             best = largest(run.proportions[row], _MOST_SHARES)
             shares = [(run.topics[c], float(run.proportions[row, c])) for c in best]
