@@ -30,6 +30,11 @@ PANELS = {
     "models": "Ctrl+9",
     "studies": "Ctrl+Shift+S",
 }
+# The commands that need no project.
+STARTERS = (
+    "import", "import_folder", "import_answers", "import_dialogues", "import_articles",
+    "import_codebook", "paste", "open", "sample", "cluster",
+)  # fmt: skip
 CLASS_KEYS = 9
 SPECS = [
     Spec("import", "File", "Import a file…", ("Ctrl+I",)),

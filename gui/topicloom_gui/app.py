@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from topicloom_gui import desk, theme
+from topicloom_gui import theme
 from topicloom_gui.window import Window
 from topicloom_resources import ICON
 
@@ -20,7 +21,6 @@ def prepare(app: QApplication) -> None:
     app.setDesktopFileName("topicloom")
     app.setWindowIcon(QIcon(str(ICON)))
     theme.follow_system(app)
-    desk.load_icons()
     # A busy job otherwise keeps the interpreter for 5 ms at each of a repaint's many calls.
     sys.setswitchinterval(0.0005)
     # Qt objects must die on this thread, and a full collection would stall it. So young objects
@@ -41,8 +41,14 @@ def main(path: Path | None, sample: bool) -> None:
     window = Window()
     sys.excepthook = window.report_bug
     window.show()
-    if path:
-        window.commands.open_path(path)
-    elif sample:
-        window.commands.open_sample()
+
+    def begin(_loaded: object) -> None:
+        commands = window.commands
+        if path:
+            commands.open_path(path)
+        elif sample:
+            commands.open_sample()
+
+    app.processEvents()
+    window.runner.start("Starting", lambda _: import_module("topicloom.project"), begin)
     sys.exit(app.exec())

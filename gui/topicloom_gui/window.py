@@ -3,27 +3,31 @@
 import gc
 import traceback
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from topicloom.errors import OUT_OF_MEMORY, TopicloomError
-from topicloom.project import Project
 from topicloom.records import BATCH
 from topicloom_gui import actions, theme, welcome
-from topicloom_gui.commands import Commands
-from topicloom_gui.desk import Desk
 from topicloom_gui.dialogs.shortcuts import ShortcutSheet
 from topicloom_gui.jobs import Runner
-from topicloom_gui.safekeeping import Safekeeping
 from topicloom_gui.status_bar import StatusBar
 from topicloom_gui.widgets.banner import Banner
 from topicloom_gui.widgets.basic import framed, stack
-from topicloom_gui.workspace import Workspace
+
+# These are slow to import, so the first screen shows without them.
+if TYPE_CHECKING:
+    from topicloom.project import Project
+    from topicloom_gui.commands import Commands
+    from topicloom_gui.desk import Desk
+    from topicloom_gui.safekeeping import Safekeeping
+    from topicloom_gui.workspace import Workspace
 
 
 class Window(QMainWindow):
@@ -34,7 +38,6 @@ class Window(QMainWindow):
         self.runner, self.acts = Runner(self), actions.build(self)
         self.banner, self.welcome = Banner(), welcome.Welcome(self.acts)
         self.status = StatusBar(self.runner, self.acts["cancel"])
-        self.commands = Commands(self)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.welcome)
         layout = stack(self.banner, self._screens, gap=0)
@@ -47,7 +50,7 @@ class Window(QMainWindow):
         if geometry := QSettings().value("geometry"):
             self.restoreGeometry(geometry)
         self.runner.failed.connect(self.report)
-        self.welcome.chosen.connect(self.commands.open_project)
+        self.welcome.chosen.connect(lambda path: self.commands.open_project(path))
         for name, action in self.acts.items():
             action.triggered.connect(partial(self._perform, name))
         appearances = QActionGroup(self)
@@ -57,16 +60,27 @@ class Window(QMainWindow):
         self.refresh_actions()
         self.welcome.setFocus()
 
+    @cached_property
+    def commands(self) -> Commands:
+        from topicloom_gui import commands, desk
+
+        desk.load_icons()
+        return commands.Commands(self)
+
+    def _run_command(self, name: str) -> None:
+        self.commands.handlers()[name]()
+
     def _handlers(self) -> dict[str, Callable[[], object]]:
         """What each action does just now. One that is not here is disabled."""
         handlers: dict[str, Callable[[], object]] = {
             "quit": self.close,
             "shortcuts": lambda: ShortcutSheet(self).open(),
             **{name: partial(theme.choose, name) for name in theme.APPEARANCES},
-            **self.commands.handlers(),
+            **{name: partial(self._run_command, name) for name in actions.STARTERS},
         }
         if desk := self.desk:
             project = desk.workspace.project
+            handlers |= self.commands.handlers()
             handlers |= {name: partial(desk.go_to, name) for name in actions.PANELS}
             handlers |= {"close": self.close_project, "search": self._search}
             if project.undo_label:
@@ -96,6 +110,10 @@ class Window(QMainWindow):
             self.desk.texts.search.selectAll()
 
     def show_project(self, project: Project) -> Workspace:
+        from topicloom_gui.desk import Desk
+        from topicloom_gui.safekeeping import Safekeeping
+        from topicloom_gui.workspace import Workspace
+
         self.close_project()
         workspace = Workspace(project, self.runner, self)
         self._safekeeping = Safekeeping(self, workspace)

@@ -13,8 +13,9 @@ COMMAND = str(Path(sys.executable).with_name("topicloom"))
 WINDOW = """
 import sys, time
 from pathlib import Path
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from topicloom_gui import app, desk
+from topicloom_gui import actions, app
 
 app.prepare(qt := QApplication([]))
 window = app.Window()
@@ -32,13 +33,26 @@ def timed(title, call):
     print(f"  window, {title}: {time.perf_counter() - start:.3f} s", flush=True)
 
 if sys.argv[1:]:
+    window.commands
     timed("open", lambda: window.commands.open_path(Path(sys.argv[1])))
     texts = window.desk.texts
     for word in ("s", sys.argv[2], ""):
         timed(f"search for '{word}'", lambda: texts.search.setText(word))
     timed("filter by topic", lambda: texts.topic.setCurrentIndex(1))
-    for name in desk.PANELS[1:]:
+    for name in list(actions.PANELS)[1:]:
         timed(f"first visit to {name}", lambda: window.desk.go_to(name))
+    project = window.desk.workspace.project
+    project.codebook.add("Any")
+    project.codebook.new_round()
+    timed("start coding", lambda: window.desk.go_to("coding"))
+    waits = []
+    for _ in range(40):
+        start = time.perf_counter()
+        QTest.keyClicks(window.desk.current.coding.typing, "1")
+        qt.processEvents()
+        waits.append(time.perf_counter() - start)
+        QTest.qWait(100)
+    print(f"  window, key to next text: {sorted(waits)[20]:.3f} s, at worst {max(waits):.3f} s")
 window.close()
 """
 LIBRARY = """

@@ -38,6 +38,10 @@ class CleaningDialog(Dialog):
 
     def _list(self, found: list[tuple[str, int, bool]]) -> None:
         self._answers = sorted(found, key=lambda each: not each[2])[:_MOST_LISTED]
+        if self.is_open and not found:
+            QListWidgetItem("No short answer recurs.", self.answers).setFlags(
+                Qt.ItemFlag.NoItemFlags
+            )
         for text, count, is_aside in self._answers if self.is_open else ():
             title = f"{one_line(text) or '(empty)'}  ·  {counted(count, 'text')}"
             item = QListWidgetItem(title, self.answers)
