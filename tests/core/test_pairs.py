@@ -33,7 +33,9 @@ def test_variance_is_that_of_the_dirichlet_posterior():
     concentrations = np.array([[0.1, 3.1, 1.1], [9.1, 0.1, 0.1]])
     totals = concentrations.sum(axis=1)
     expected = [stats.dirichlet(row).var().sum() for row in concentrations]
-    assert selection.variances(concentrations / totals[:, None], totals) == pytest.approx(expected)
+    # Of each text's counts, two come from votes and the rest from words.
+    given = np.array([2, 7]), 0.1, np.array([[0, 1, 1, 1]])
+    assert selection.variances(concentrations / totals[:, None], *given) == pytest.approx(expected)
 
 
 def test_texts_are_drawn_in_proportion_to_their_weight():

@@ -25,7 +25,7 @@ def script(tmp_path, monkeypatch):
 
 def test_a_second_start_installs_nothing(script):
     script.set_up(False, None)
-    assert script.ran[-2].endswith("+cpu")
+    assert script.ran[-3].endswith("+cpu")
     script.ran.clear()
     script.set_up(False, None)
     assert script.ran == []
@@ -34,16 +34,16 @@ def test_a_second_start_installs_nothing(script):
 def test_torch_for_a_gpu_comes_only_on_request(script):
     script.failing = "+cpu"
     script.set_up(False, None)
-    assert script.ran[-1].endswith(".[test,gensim]")
+    assert script.ran[-2].endswith(".[test,gensim]")
     script.set_up(True, None)
-    assert script.ran[-1].endswith(".[test,gensim,torch]")
+    assert script.ran[-2].endswith(".[test,gensim,torch]")
 
 
 def test_gensim_is_built_where_it_has_no_wheel_or_else_left_out(script, capsys):
     script.failing = "gensim=="
     script.set_up(False, None)
     assert any("build_gensim.py" in command for command in script.ran)
-    assert script.ran[-1].endswith(".[test,torch]")
+    assert script.ran[-2].endswith(".[test,torch]")
     assert "C++ compiler" in capsys.readouterr().out
 
 

@@ -62,7 +62,7 @@ def test_hover_previews_and_a_dragged_selection_goes_to_texts(mapped):
     listed = mapped.desk.texts.model
     assert sorted(panel.details.numbers) == listed.numbers.tolist()
     assert 0 < len(listed.numbers) < 48
-    mapped.click(mapped.desk.texts.from_map)
+    mapped.click(mapped.desk.texts.chosen_only)
     assert len(listed.numbers) == 48
 
 

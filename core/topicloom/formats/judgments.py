@@ -267,6 +267,9 @@ def _without_traits(
     _, firsts, places = np.unique(who, return_index=True, return_inverse=True)
     changes = some != some[firsts[places]]
     is_trait = ~changes.any(axis=0) & some.all(axis=0)
+    totals = some.sum(axis=1)[some.any(axis=1)]
+    if any(np.allclose(totals, whole, rtol=0.02) for whole in (1, 100)):
+        return values, categories  # Every column is needed to make up the whole.
     if not is_trait.any() or changes.any(axis=1).sum() < 5 or (~is_trait).sum() < 2:
         return values, categories
     names = ", ".join(f"“{categories[at]}”" for at in np.flatnonzero(is_trait))
