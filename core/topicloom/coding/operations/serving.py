@@ -2,17 +2,19 @@
 
 import numpy as np
 
+from topicloom.arrays import Ints
 from topicloom.coding.operations import given
 from topicloom.crowd.operations import making
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.records import CODES, Round
+from topicloom.records import CODES, Code, Round
 from topicloom.store import rounds, texts
 from topicloom.store.database import Store
 from topicloom.store.rounds import StoredItem
 from topicloom.topics.operations import pairs
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.operations.stored import Stored
 
 
 def create(
@@ -54,6 +56,24 @@ def correct(store: Store, text_id: str, topics: list[int]) -> None:
             rounds.set_known(db, item, topics)
 
 
+def _by_worth(stored: Stored, book: list[Code], taken: Ints, rng: np.random.Generator) -> Ints:
+    run, places, hoods = stored.run, pairs.originals(stored), stored.state["membership"]
+    is_coded = np.isin(run.numbers[places], taken)
+    in_book = np.isin([topic.id for topic in run.topics], [code.topic for code in book])
+    doubt = 1.05 - (run.proportions[places] * in_book).max(axis=1)
+    topics = run.columns[places]
+    # A place or a topic that has coded texts already has less to teach.
+    worth = np.bincount(hoods, doubt) / (1 + np.bincount(hoods, is_coded)) ** 2
+    worth = worth[hoods] / np.sqrt(1 + np.bincount(topics, is_coded))[topics]
+    typical = np.zeros(len(places))
+    typical[stored.state["speakers"].ravel()] = 1
+    best = np.lexsort((-doubt - typical + 9 * is_coded, hoods))
+    leaders = best[np.unique(hoods[best], return_index=True)[1]]
+    leaders = leaders[np.argsort(-worth[leaders] * rng.uniform(0.5, 1, len(leaders)))]
+    order: Ints = run.numbers[places[np.concatenate([leaders, np.setdiff1d(best, leaders, True)])]]
+    return order
+
+
 def teaching(shelf: Shelf, round: Round, count: int) -> list[StoredItem]:
     """Texts that nobody has coded: typical of places where the model wavers, one from each."""
     store, stored = shelf.store, shelf.current()
@@ -62,27 +82,10 @@ def teaching(shelf: Shelf, round: Round, count: int) -> list[StoredItem]:
         [*coded.given, *(item.text for item in rounds.items(store, round.id))], np.int64
     )
     rng = np.random.default_rng([round.id, len(taken)])
-    order = (
-        rng.permutation(texts.numbers(store))
-        if not stored or "membership" not in stored.state
-        else None
-    )
-    if stored and order is None:
-        run, places, hoods = stored.run, pairs.originals(stored), stored.state["membership"]
-        is_coded = np.isin(run.numbers[places], taken)
-        in_book = np.isin([topic.id for topic in run.topics], [code.topic for code in coded.book])
-        doubt = 1.05 - (run.proportions[places] * in_book).max(axis=1)
-        topics = run.columns[places]
-        # A place or a topic that has coded texts already has less to teach.
-        worth = np.bincount(hoods, doubt) / (1 + np.bincount(hoods, is_coded)) ** 2
-        worth = worth[hoods] / np.sqrt(1 + np.bincount(topics, is_coded))[topics]
-        typical = np.zeros(len(places))
-        typical[stored.state["speakers"].ravel()] = 1
-        best = np.lexsort((-doubt - typical + 9 * is_coded, hoods))
-        leaders = best[np.unique(hoods[best], return_index=True)[1]]
-        leaders = leaders[np.argsort(-worth[leaders] * rng.uniform(0.5, 1, len(leaders)))]
-        order = run.numbers[places[np.concatenate([leaders, np.setdiff1d(best, leaders, True)])]]
-    assert order is not None
+    if stored and "membership" in stored.state:
+        order = _by_worth(stored, coded.book, taken, rng)
+    else:
+        order = rng.permutation(texts.numbers(store))
     found, cleaning = dict[int, StoredItem](), Basis.now(store).cleaning
     order = order[~np.isin(order, taken)]
     for start in range(0, len(order), 200):
