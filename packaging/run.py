@@ -141,7 +141,7 @@ def set_up(gpu: bool, torch_index: str | None) -> None:
     has_gensim, has_torch = install_gensim(), install_torch(gpu or "gpu" in before, torch_index)
     if not pip("-e", f".[test{',gensim' * has_gensim}{',torch' * has_torch}]"):
         sys.exit("Could not install the dependencies. Check the connection and start again.")
-    succeeds(BIN / "python", ROOT / "packaging" / "compile_kernels.py")
+    succeeds(BIN / "topicloom", "compile")
     if not has_gensim:
         print(
             "gensim could not be built, so doc2vec, Wikipedia dumps and the thesis's dialogue "

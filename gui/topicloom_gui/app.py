@@ -1,15 +1,17 @@
 """The `topicloom-gui` command."""
 
 import gc
+import multiprocessing
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import click
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from topicloom.version import __version__
 from topicloom_gui import theme
 from topicloom_gui.window import Window
 from topicloom_resources import ICON
@@ -31,6 +33,31 @@ def prepare(app: QApplication) -> None:
     collector.start()
 
 
+def _compile() -> None:
+    from topicloom.compiling import compile_kernels
+
+    compile_kernels()
+
+
+def compile_ahead(parent: QObject) -> None:
+    """Once for each installation. In a process of its own, which never holds up the window."""
+    installation = f"{__version__} {sys.prefix}"
+    if QSettings().value("compiled") == installation:
+        return
+    child = multiprocessing.get_context("spawn").Process(target=_compile, daemon=True)
+    child.start()
+
+    def look() -> None:
+        if child.exitcode is not None:
+            timer.stop()
+        if child.exitcode == 0:
+            QSettings().setValue("compiled", installation)
+
+    timer = QTimer(parent, interval=1000)
+    timer.timeout.connect(look)
+    timer.start()
+
+
 @click.command()
 @click.argument("path", metavar="[PROJECT | FILE]", required=False, type=click.Path(path_type=Path))
 @click.option("--sample", is_flag=True, help="Open the sample project.")
@@ -50,5 +77,6 @@ def main(path: Path | None, sample: bool) -> None:
             commands.open_sample()
 
     app.processEvents()
+    compile_ahead(window)
     window.runner.start("Starting", lambda _: import_module("topicloom.project"), begin)
     sys.exit(app.exec())

@@ -1,4 +1,7 @@
 import importlib.util
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,3 +72,30 @@ def test_missing_libraries_are_installed_or_the_command_is_given(script, monkeyp
     script.failing = "sudo"
     with pytest.raises(SystemExit, match="sudo apt-get update && sudo apt-get install -y absent9"):
         script.install_system_packages(libraries, "Qt needs them.")
+
+
+def test_after_compiling_no_model_needs_the_compiler(library, tmp_path):
+    work = """
+import sys, topicloom
+with topicloom.Project(sys.argv[1]) as project:
+    project.label_pair("t1", "t5", same=True)
+    for model in ("lda", "clda", "rtm", "guided"):
+        project.fit(model, topics=4)
+        project.split_topic(project.run.topics[0].id)
+        project.label_pair("t2", "t3", same=False, annotator=model)
+        project.refit()
+        project.predict(["apple pear"])
+    project.fit("lda", topics=3, threads=2)
+    project.fit("som", topics=4, rule="online")
+    project.models.search([2], [0.1], folds=2, iterations=4)
+"""
+    cache = tmp_path / "kernels"
+
+    def compiled_after(*arguments):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        subprocess.run([sys.executable, "-c", *arguments], env=environment, check=True)
+        return sorted(each.name for each in cache.rglob("*.nbc"))
+
+    ahead = compiled_after("from topicloom.cli import main; main()", "compile")
+    assert ahead
+    assert compiled_after(work, library.path) == ahead

@@ -50,3 +50,11 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="topicloom")
 def main() -> None:
     """Find out what a pile of text is about. Start with import, then fit."""
+
+
+@main.command("compile")
+def compile_() -> None:
+    """Compile the models for this computer now, so that no first fit waits for it."""
+    from topicloom.compiling import compile_kernels
+
+    compile_kernels()
