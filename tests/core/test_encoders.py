@@ -97,7 +97,7 @@ class Hub(BaseHTTPRequestHandler):
             self.wfile.write(body[:-1])
             if name == ONNX:
                 self.server.may_finish.wait(20)
-            self.wfile.write(body[-1:])
+            self.wfile.write(body[-1:] * (name not in self.server.cut_short))
 
     do_HEAD = do_GET
 
@@ -110,7 +110,7 @@ def hub(english_files, empty_cache, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         names = ("config.json", "tokenizer.json", ONNX)
         server.files = {name: (english_files / name).read_bytes() for name in names}
-        server.asked, server.may_finish = [], threading.Event()
+        server.asked, server.may_finish, server.cut_short = [], threading.Event(), []
         server.may_finish.set()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", address)
@@ -238,6 +238,16 @@ def test_a_download_can_be_cancelled_and_then_happens_once(hub):
     hub.asked.clear()
     assert load("some/model", Job()).key == key
     assert not hub.asked
+
+
+def test_a_broken_download_is_explained_and_the_next_one_mends_it(hub, english, project):
+    project.fit("clda", topics=4, iterations=20)
+    hub.cut_short.append(ONNX)
+    with pytest.raises(EncoderUnavailable, match="download failed"):
+        project.fit(topics=4, encoder="some/model")
+    assert project.run.model == "clda"
+    hub.cut_short.clear()
+    assert project.fit(topics=4, encoder="some/model").model == "guided"
 
 
 def test_an_unknown_model_is_reported(hub):

@@ -18,6 +18,7 @@ _SETTINGS = re.compile(r"(\d+_\w+/)?[\w.-]+\.(json|txt|model)")
 _SAFETENSORS = re.compile(r"(\d+_\w+/)?model[\w-]*\.safetensors")
 # Written last, it marks a download as whole, and keeps that version when other programs update.
 _OUR_REF = "topicloom"
+_MOST_TRIES = 3
 
 
 def fetch(name: str, prefer_torch: bool, job: Job) -> Path:
@@ -53,7 +54,7 @@ class _Download:
         self._repository, self._prefer_torch, self._job = repository, prefer_torch, job
         self._commit = ""
         self._sizes: dict[str, int] = {}
-        self._received, self._expected = 0, 0
+        self._received = self._fetched = self._expected = 0
         self._abandoned = False
 
     def run(self) -> Path:
@@ -108,7 +109,7 @@ class _Download:
     def _files(self, names: list[str], measured: bool = False) -> None:
         from huggingface_hub import hf_hub_download
 
-        self._received = 0
+        self._received = self._fetched = 0
         self._expected = sum(self._sizes[name] for name in names) if measured else 0
         meter: Any = partial(_Meter, self)
         for name in names:
@@ -119,6 +120,10 @@ class _Download:
         if self._abandoned:
             raise Cancelled
         self._received += received
+        self._fetched += max(received, 0)
+        # Where a server cannot resume, the library would start again for ever.
+        if self._fetched > _MOST_TRIES * self._expected > 0:
+            raise ConnectionError("the connection keeps breaking")
 
 
 class _Meter:
