@@ -17,6 +17,7 @@ def build(path):
         project.import_data([rows[0] | {"text": rows[0]["text"] + " revised"}], update=True)
         project.import_data(planted_dialogues(), kind="dialogues")
         project.import_file(write_csv(folder / "a.csv", planted_articles()), kind="articles")
+        project.delete_texts(["t119"])
         project.edit_stop_words(add=["revised"])
         project.label_pair("t1", "t5", same=True, annotator="A")
         crowd.settle("pairs", crowd.review("pairs").items[0], "same")

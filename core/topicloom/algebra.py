@@ -27,10 +27,11 @@ def dots(first: Array, second: Array) -> Floats:
     return result
 
 
-def unit(rows: Array) -> Floats:
+def unit(rows: Array, out: Floats | None = None) -> Floats:
     """Each row at length 1, as float32. A row of zeros stays zero."""
     rows = np.asarray(rows, np.float32)
-    result: Floats = rows / np.maximum(np.sqrt(dots(rows, rows)), np.float32(1e-12))[..., None]
+    lengths = np.maximum(np.sqrt(dots(rows, rows)), np.float32(1e-12))
+    result: Floats = np.divide(rows, lengths[..., None], out=out)
     return result
 
 
@@ -50,10 +51,10 @@ def summing(groups: Ints, count: int) -> Sparse:
     return sparse.csc_array(by_row, shape=(count, rows))
 
 
-def averaging(weights: Sparse) -> Sparse:
-    """The same matrix with each row scaled to sum to 1."""
-    scale = 1 / np.maximum(weights.sum(axis=1), 1e-12)
-    return sparse.csr_array(sparse.diags_array(scale) @ weights, dtype=np.float32)
+def average_rows(weights: Sparse) -> Sparse:
+    """Scale each row to sum to 1, in place."""
+    weights.data /= weights.sum(axis=1).repeat(np.diff(weights.indptr))
+    return weights
 
 
 def singular_axes(words: Sparse, count: int, rng: np.random.Generator, report: Report) -> Floats:

@@ -45,11 +45,22 @@ from topicloom.records import (
     annotator_name,
 )
 from topicloom.safekeeping import Backups
-from topicloom.store import answers, fits, imports, preferences, rounds, runs, steering, texts
+from topicloom.store import (
+    answers,
+    deletions,
+    fits,
+    imports,
+    preferences,
+    rounds,
+    runs,
+    steering,
+    texts,
+)
 from topicloom.store.database import Store
 from topicloom.topics.operations import (
     browse,
     checking,
+    deleting,
     fit,
     pairs,
     parts,
@@ -96,6 +107,7 @@ class Project:
             rounds.sweep(self._store)
             runs.sweep(self._store)
             imports.sweep(self._store)
+            deletions.sweep(self._store)
         with suppress(TopicloomError):
             if self.backups.is_due:
                 self.backups.make()
@@ -208,7 +220,7 @@ class Project:
 
     @property
     def roles(self) -> list[Roles]:
-        """One for each imported file."""
+        """One for each change to the texts."""
         return [each.roles for each in imports.visible(self._store)]
 
     def find(
@@ -229,9 +241,17 @@ class Project:
     def text(self, id: str) -> Text:
         return texts.by_id(self._store, id)
 
+    def delete_texts(self, ids: Sequence[str], job: Job | None = None) -> None:
+        """With every judgment of them. Undo brings both back, and closing erases them."""
+        deleting.delete(self._store, ids, job or Job())
+
+    def judgments_on(self, ids: Sequence[str]) -> int:
+        """How many would go if these texts were deleted."""
+        return deletions.judgments_on(self._store, deleting.numbers_of(self._store, ids))
+
     def characters(self) -> int:
         """The total length of the distinct texts, which is what encoding time depends on."""
-        return sum(map(len, {text for _, text, _ in texts.contents(self._store)}))
+        return sum(map(len, {text for _, text in texts.contents(self._store)}))
 
     def values(self, column: str, job: Job | None = None) -> list[tuple[str, int]]:
         """A column's values and their counts, the commonest first."""
@@ -340,6 +360,10 @@ class Project:
 
     def split_topic(self, topic: int, job: Job | None = None) -> Run:
         return steer.split(self._shelf, topic, job or Job())
+
+    def delete_topic(self, topic: int, job: Job | None = None) -> Run:
+        """Its texts go to their next topics. Every judgment stays."""
+        return steer.delete(self._shelf, topic, job or Job())
 
     def move_texts(self, ids: Sequence[str], topic: int, job: Job | None = None) -> Run:
         return steer.move(self._shelf, ids, topic, job or Job())

@@ -20,6 +20,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def deletion_question(texts: int, judgments: int) -> str:
+    lost = (
+        f", and {counted(judgments, 'judgment')} that people made of "
+        f"{'it' if texts == 1 else 'them'}"
+    )
+    return f"Delete {counted(texts, 'text')}{lost * bool(judgments)}?"
+
+
 def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 

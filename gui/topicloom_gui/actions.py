@@ -58,6 +58,7 @@ SPECS = [
     Spec("undo", "Edit", "Undo", ("Ctrl+Z",)),
     Spec("redo", "Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
     Spec("rename", "Edit", "Rename…", ("F2",), True),
+    Spec("delete", "Edit", "Delete…", ("Del",)),
     Spec("search", "Edit", "Search", ("Ctrl+F",), True),
     Spec("stop_words", "Edit", "Stop words…"),
     Spec("cleaning", "Edit", "Non-answers and signatures…"),

@@ -9,10 +9,12 @@ from scipy import sparse
 from benchmarks.common import accuracy
 from topicloom import Job
 from topicloom.algebra import unit
-from topicloom.topics import guided
 from topicloom.topics.fitting import Evidence, Start
+from topicloom.topics.guided import model
 from topicloom.topics.guided.neighbours import Index
+from topicloom.topics.guided.questions import propose
 from topicloom.topics.guided.sampler import sweep
+from topicloom.topics.guided.space import prepare
 
 
 def symmetric(rng, size):
@@ -60,16 +62,16 @@ def blobs():
     """Twelve equally distant blobs: only answers can tell which three make a topic."""
     rng, blob = np.random.default_rng(0), np.arange(1200) % 12
     vectors = unit(np.eye(12, 48)[blob] + rng.normal(0, 0.08, (1200, 48)))
-    return guided.prepare(vectors, sparse.csr_array((1200, 0)), 4, 0, Job()), blob
+    return prepare(vectors, sparse.csr_array((1200, 0)), 4, 0, Job()), blob
 
 
 def answered(space, truth, topics, wrong, rounds=30):
     rng, votes, lies, start = np.random.default_rng(0), np.zeros((0, 4), np.int64), [], None
     fits = []
     for _ in range(rounds + 1):
-        fits.append(fitted := guided.fit(space, topics, Evidence(votes), start, rng, Job()))
+        fits.append(fitted := model.fit(space, topics, Evidence(votes), start, rng, Job()))
         start, asked = Start(fitted.proportions, fitted.state), {(a, b) for a, b, *_ in votes}
-        pairs = guided.propose(fitted.state, Evidence(votes), asked, 10, rng)
+        pairs = propose(fitted.state, Evidence(votes), asked, 10, rng)
         # A model with no doubts left proposes nothing, and a project then draws pairs.
         for a, b in [*pairs, *rng.permutation(len(truth)).reshape(-1, 2)][:10]:
             lies.append(rng.random() < wrong)

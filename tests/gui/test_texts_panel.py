@@ -1,4 +1,5 @@
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
 from planted import topic_of
 
@@ -52,3 +53,15 @@ def test_a_click_on_a_heading_sorts(fitted):
         fitted.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 20, 8))
         texts = [text.text for text in fitted.project.texts(panel.model.numbers)]
         assert texts == sorted(texts, reverse=descending)
+
+
+def test_deleting_texts_asks_moves_on_and_is_undone(fitted):
+    fitted.project.label_pair("t2", "t6", same=True)
+    fitted.press("Ctrl+1", "Down", "Shift+Down", "Del")
+    assert "2 texts, and 1 judgment" in fitted.dialog.findChild(QLabel).text()
+    fitted.press("Return")
+    panel = fitted.desk.texts
+    assert (panel.total.text(), fitted.project.answers()) == ("118 texts", [])
+    assert panel.model.text(panel.table.currentIndex().row()).id in ("t4", "t5")
+    fitted.press("Ctrl+Z")
+    assert (panel.total.text(), len(fitted.project.answers())) == ("120 texts", 1)

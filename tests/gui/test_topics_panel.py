@@ -53,3 +53,11 @@ def test_a_new_stop_word_leaves_the_topics(fitted):
     words = {word for topic in fitted.desk.topics.list.topics for word in topic.words}
     assert "pear" in words
     assert not words & {"apple", "rocket"}
+
+
+def test_deleting_a_topic_keeps_its_texts_and_is_undone(fitted):
+    fitted.press("Ctrl+2", "Del", "Return")
+    assert sorted(each.size > 0 for each in fitted.desk.topics.list.topics) == [True] * 3
+    assert sum(each.size for each in fitted.desk.topics.list.topics) == 120
+    fitted.press("Ctrl+Z")
+    assert len(fitted.desk.topics.list.topics) == 4

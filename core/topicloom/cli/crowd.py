@@ -93,6 +93,7 @@ def rounds(path: Path, rename: tuple[str, str] | None, delete: str | None) -> No
         if delete:
             if count := project.crowd.round(delete).judgments:
                 click.confirm(f"Delete it with its {counted(count, 'judgment')}?", abort=True)
+                say(f"To undo this, restore the backup “{project.backups.make().stem}”.")
             project.crowd.delete_round(delete)
         rows = [
             [r.name, r.kind, f"{r.items:,}", f"{r.judgments:,}"] for r in project.crowd.rounds()

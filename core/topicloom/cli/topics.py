@@ -22,7 +22,7 @@ from topicloom.maps.settings import MapSettings
 from topicloom.options import SEED, Option, Options
 from topicloom.records import MAP_MODEL, PERIODS, TRACKER
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS
-from topicloom.wording import counted, percent
+from topicloom.wording import counted, deletion_question, percent
 
 if TYPE_CHECKING:
     from topicloom.project import Project
@@ -192,6 +192,34 @@ def move(path: Path, ids: tuple[str, ...], topic: int) -> None:
 
 @click.command()
 @project_argument
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--topic", type=int, help="Delete this topic. Its texts go to their next topics.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def delete(path: Path, ids: tuple[str, ...], topic: int | None, yes: bool) -> None:
+    """Delete texts with their judgments, after a backup, or delete a topic."""
+    if bool(ids) == (topic is not None):
+        raise TopicloomError("Name either the ids of texts, or a topic (--topic).")
+    if topic is not None:
+        with opened(path) as (project, job):
+            before = [each.number for each in project.runs() if each.is_current]
+            run = project.delete_topic(topic, job)
+        _print_topics(run)
+        say(f"Every judgment stays. To undo this, use “runs --use {before[0]}”.")
+        return
+    from topicloom.project import Project
+
+    with Project(path, create=False) as project:
+        count = len(set(ids))
+        question = deletion_question(count, project.judgments_on(ids))
+        if not yes:
+            click.confirm(question, abort=True)
+        backup = project.backups.make()
+        project.delete_texts(ids)
+    say(f"Deleted {counted(count, 'text')}. To undo this, restore the backup “{backup.stem}”.")
+
+
+@click.command()
+@project_argument
 def release(path: Path) -> None:
     """Stop holding later fits to your merges, splits and moves."""
     with opened(path) as (project, _):
@@ -211,4 +239,4 @@ def stop_words(path: Path, add: tuple[str, ...], remove: tuple[str, ...]) -> Non
     say(*lines)
 
 
-COMMANDS = [fit, topics, shares, rename, merge, split, move, release, stop_words]
+COMMANDS = [fit, topics, shares, rename, merge, split, move, delete, release, stop_words]

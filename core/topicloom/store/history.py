@@ -14,6 +14,7 @@ _BULK_TABLES = (
     "embeddings",
     "images",
     "revisions",
+    "deletions",
     "results",
     "tasks",
     "search",

@@ -157,17 +157,29 @@ def publish(
     checked_against: list[int],
     kind: str,
     also: Callable[[Database], None] | None = None,
+    verb: str = "Import",
 ) -> None:
-    with store.write(f"Import {kind}") as db:
+    with store.write(f"{verb} {kind}") as db:
         if [each.id for each in visible(store, kind)] != checked_against:
             raise TopicloomError(
-                f"The project's {kind} changed during this import, so nothing was added. "
-                "Import the file again."
+                f"The project's {kind} were changed elsewhere in the meantime, so "
+                f"nothing was done. Try again."
             )
         for import_id in staged:
             db.execute("UPDATE imports SET visible = 1 WHERE id = ?", [import_id])
         if also:
             also(db)
+
+
+def unindex(db: Database, condition: str, import_id: int) -> None:
+    db.conn.create_function("spaced_out", 1, spaced_out)
+    db.execute(
+        "INSERT INTO search (search, rowid, text)"
+        f" SELECT 'delete', number, spaced_out(text) FROM texts WHERE {condition}",
+        [import_id],
+    )
+    # Until the index is merged, it still holds the deleted words.
+    db.execute("INSERT INTO search (search) VALUES ('optimize')")
 
 
 def sweep(store: Store) -> None:
@@ -185,13 +197,6 @@ def sweep(store: Store) -> None:
     for import_id, abandoned in hidden:
         if abandoned or import_id in store.own_imports:
             with store.write() as db:
-                db.conn.create_function("spaced_out", 1, spaced_out)
-                db.execute(
-                    "INSERT INTO search (search, rowid, text)"
-                    " SELECT 'delete', number, spaced_out(text) FROM texts WHERE import_id = ?",
-                    [import_id],
-                )
-                # Until the index is merged, it still holds the deleted words.
-                db.execute("INSERT INTO search (search) VALUES ('optimize')")
+                unindex(db, "import_id = ?", import_id)
                 db.execute("DELETE FROM texts WHERE import_id = ?", [import_id])
                 db.execute("DELETE FROM imports WHERE id = ?", [import_id])

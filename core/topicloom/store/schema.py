@@ -264,8 +264,30 @@ WHEN NOT new.visible AND EXISTS (
 END;
 """
 
+_VERSION_3 = """
+CREATE TABLE deletions (
+    number INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    PRIMARY KEY (number, import_id)
+) WITHOUT ROWID;
+CREATE INDEX deletions_by_import ON deletions (import_id);
+DROP VIEW visible_texts;
+CREATE VIEW visible_texts AS
+    SELECT texts.*, text_column, tag_column, date_column
+    FROM texts CROSS JOIN imports ON imports.id = import_id WHERE visible AND NOT EXISTS (
+        SELECT 1 FROM deletions d CROSS JOIN imports i ON i.id = d.import_id
+        WHERE d.number = texts.number AND i.visible
+    );
+CREATE TRIGGER erased_texts_stay_deleted BEFORE UPDATE OF visible ON imports
+WHEN NOT new.visible AND EXISTS (
+    SELECT 1 FROM deletions d JOIN texts USING (number) WHERE d.import_id = new.id AND id = ''
+) BEGIN
+    SELECT RAISE(ABORT, 'these texts have been erased');
+END;
+"""
+
 # Script n takes a file from version n to n + 1. Once released, a script never changes.
-MIGRATIONS = [_VERSION_1, _VERSION_2]
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]
 
 
 def not_a_project(path: Path) -> TopicloomError:

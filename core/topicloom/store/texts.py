@@ -22,13 +22,13 @@ def _text(number: int, id: str, text: str, cells: str, text_column: str) -> Text
     return Text(number, id, text, {text_column: text} | from_json(cells))
 
 
-def _scan(store: Store, columns: str) -> Iterator[tuple[Any, ...]]:
+def _scan(store: Store, columns: str, source: str = "visible_texts") -> Iterator[tuple[Any, ...]]:
     """Rows that start with their number, in import order."""
     last = 0
     while True:
         with store.read() as db:
             rows = db.execute(
-                f"SELECT {columns} FROM visible_texts WHERE number > ? ORDER BY number LIMIT ?",
+                f"SELECT {columns} FROM {source} WHERE number > ? ORDER BY number LIMIT ?",
                 (last, _BATCH),
             ).fetchall()
         yield from rows
@@ -44,9 +44,13 @@ def _numbers(store: Store, query: str, *parameters: object) -> Ints:
 
 
 def numbers(store: Store) -> Ints:
-    return _numbers(
-        store, "SELECT number FROM texts WHERE import_id IN (SELECT id FROM imports WHERE visible)"
-    )
+    query = "SELECT number FROM texts WHERE import_id IN (SELECT id FROM imports WHERE visible)"
+    return np.setdiff1d(_numbers(store, query), deleted(store), assume_unique=True)
+
+
+def deleted(store: Store, since_import: int = 0) -> Ints:
+    query = "SELECT number FROM imports CROSS JOIN deletions ON id = import_id WHERE visible"
+    return _numbers(store, f"{query} AND id > ?", since_import)
 
 
 def search(store: Store, query: str) -> Ints:
@@ -63,8 +67,17 @@ def everything(store: Store) -> Iterator[Text]:
     return (_text(*row) for row in _scan(store, _WHOLE))
 
 
-def contents(store: Store) -> Iterator[tuple[int, str, int]]:
-    return _scan(store, "number, text, import_id")
+def contents(store: Store, imports: Sequence[int] | None = None) -> Iterator[tuple[int, str]]:
+    """With `imports`, the texts that the project had when it had just those."""
+    if imports is None:
+        return _scan(store, "number, text")
+    listed = ", ".join(map(str, map(int, imports)))
+    return _scan(
+        store,
+        "number, text",
+        f"(SELECT * FROM texts WHERE +import_id IN ({listed}) AND NOT EXISTS (SELECT 1"
+        f" FROM deletions d WHERE d.number = texts.number AND +d.import_id IN ({listed})))",
+    )
 
 
 def identities(store: Store) -> Iterator[tuple[int, str, int, int]]:

@@ -63,3 +63,8 @@ class Fitted:
     state: dict[str, Array]
     doubts: Floats | None = None  # For each row of votes, the probability that it is wrong.
     unsettled: float | None = None  # The share of texts that more answers could still move.
+
+
+def leaning(votes: Ints) -> Floats:
+    """From 1 for a plain "same" to -1 for a plain "different"."""
+    return np.asarray((votes[:, 2] - votes[:, 3]) / np.maximum(votes[:, 2] + votes[:, 3], 5))

@@ -1,6 +1,6 @@
 """The result of a fit, as scripts, the command line and the window see it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -58,6 +58,25 @@ class Run:
     def advice(self) -> str:
         """Whether more answers are worth giving, in a sentence. Empty if the model cannot tell."""
         return advise(self.steps, len(self.numbers))
+
+    def without(self, numbers: Ints) -> Run:
+        """As it stands once these texts are deleted, until a refit."""
+        if not len(numbers) or (kept := ~np.isin(self.numbers, numbers)).all():
+            return self
+        columns, gone = self.columns[kept], set(numbers.tolist())
+        sizes = np.bincount(columns[columns >= 0], minlength=len(self.topics)).tolist()
+        topics = [
+            replace(
+                topic,
+                size=size,
+                share=size / max(sum(sizes), 1),
+                typical=[each for each in topic.typical if each not in gone],
+                borderline=[each for each in topic.borderline if each not in gone],
+            )
+            for topic, size in zip(self.topics, sizes, strict=True)
+        ]
+        rows = self.numbers[kept], self.proportions[kept]
+        return replace(self, topics=topics, numbers=rows[0], proportions=rows[1], columns=columns)
 
     def row_of(self, number: int) -> int | None:
         return position(self.numbers, number)

@@ -12,8 +12,10 @@ from topicloom.jobs import Job
 from topicloom.records import VOTES
 from topicloom.text.corpus import Corpus
 from topicloom.text.keywords import keywords
-from topicloom.topics import guided, lda, selection
+from topicloom.topics import lda, selection
 from topicloom.topics.fitting import Evidence, Fitted, Start
+from topicloom.topics.guided import model, space
+from topicloom.topics.guided.questions import propose
 from topicloom.topics.settings import SamplerSettings, Settings
 from topicloom.trials.metrics import TOP_WORDS
 from topicloom.trials.perplexity import perplexity
@@ -50,7 +52,7 @@ class Learner:
         self._space = None
         if not isinstance(settings, SamplerSettings):
             assert ground.embeddings is not None
-            self._space = guided.prepare(
+            self._space = space.prepare(
                 ground.embeddings, ground.corpus.counts, settings.topics, seed, job
             )
 
@@ -65,7 +67,7 @@ class Learner:
             self._job,
         )
         if self._space:
-            self._fitted = guided.fit(self._space, self.settings.topics, *given)
+            self._fitted = model.fit(self._space, self.settings.topics, *given)
         else:
             assert isinstance(self.settings, SamplerSettings)
             self._fitted = lda.fit(
@@ -117,9 +119,7 @@ class Learner:
         self, strategy: str, asked: set[tuple[int, int]], count: int, draws: int
     ) -> Iterator[tuple[int, int]]:
         if strategy == "informative":
-            yield from guided.propose(
-                self.fitted.state, Evidence(self.votes), set(asked), count, self.rng
-            )
+            yield from propose(self.fitted.state, Evidence(self.votes), set(asked), count, self.rng)
         elif strategy == "tag":
             yield from selection.within(self.ground.tags, draws, self.rng)
         elif strategy == "variance":

@@ -94,11 +94,8 @@ class _Merge:
             cause = "is to a batch of another project" if sent is None else "names no annotator"
             raise TopicloomError(f"The answer at {where} {cause}. Nothing was merged.")
         subject: Subject
-        if sent.a and sent.b:
-            subject, both = (
-                (min(sent.a, sent.b), max(sent.a, sent.b)),
-                texts.by_number(self._store, [sent.a, sent.b]),
-            )
+        if sent.a and sent.b and len(both := texts.by_number(self._store, [sent.a, sent.b])) == 2:
+            subject = min(sent.a, sent.b), max(sent.a, sent.b)
             name, shown = " | ".join(each.id for each in both), [each.text for each in both]
             value: Any = _votes(cells, where)
         elif sent.item in self._items:
@@ -106,7 +103,7 @@ class _Merge:
             subject, name, value = item.id, item.key, _value(round, item, cells, where)
             shown = [judging.shown(self._store, round, [item])[0].text]
         else:
-            report.skip(place, "its round has been deleted")
+            report.skip(place, "its text or round has been deleted")
             return
         key = subject, (who := self._spellings.setdefault(who.casefold(), who))
         held, held_time = self._held.get(key, (None, None))

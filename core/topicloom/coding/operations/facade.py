@@ -83,7 +83,7 @@ class Codebook:
     def counts(self, job: Job | None = None) -> list[CodeCount]:
         coded, current, found = self.given(job), self._shelf.current(), []
         by_people = Counter(topic for topics in coded.given.values() for topic in topics)
-        run = current.run if current else None
+        run = current.named(self._store) if current else None
         columns = {topic.id: at for at, topic in enumerate(run.topics)} if run else {}
         rest: Ints = (
             np.flatnonzero(~np.isin(run.numbers, list(coded.given)) & (run.columns >= 0))

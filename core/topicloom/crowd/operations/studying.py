@@ -78,7 +78,7 @@ def _source(shelf: Shelf, which: int | str | None) -> studies.Source:
             ]
             for n in atlas.nodes
         ]
-        readable = np.flatnonzero(np.diff(atlas.starts))
+        readable = np.flatnonzero(np.diff(atlas.starts) * ~np.isin(numbers, texts.deleted(store)))
     else:
         info = catalogue.find(shelf, which)
         name, run = info.title, catalogue.run_of(shelf, info)

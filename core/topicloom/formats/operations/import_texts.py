@@ -123,7 +123,7 @@ class _Known:
         # A spreadsheet drops the zeros of an id such as 007.
         padded = (id for id in self._stored if id[:1] == "0" and id.isdecimal())
         self._padded = {id.lstrip("0") or "0": id for id in padded}
-        self._files = list(by_import.values())
+        self._files, self._deleted = list(by_import.values()), len(texts.deleted(store))
 
     def _repeated(self, table: Table, chosen: Roles) -> Counter[int]:
         # Two surveys can share an "n/a". Only a file that largely repeats one is that file again,
@@ -139,7 +139,7 @@ class _Known:
 
     def numbered(self, table: Table, chosen: Roles) -> Iterator[NewText]:
         repeated = self._repeated(table, chosen)
-        numbers = map(str, count(len(self._stored) + len(self._admitted) + 1))
+        numbers = map(str, count(len(self._stored) + self._deleted + len(self._admitted) + 1))
         unused = (id for id in numbers if id not in self._stored and id not in self._admitted)
         self._files.append(digests := list[int]())
         for place, row in _candidates(table, chosen, self._job):

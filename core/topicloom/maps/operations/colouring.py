@@ -28,6 +28,11 @@ _FAR = 0.9  # The share of the map's own sentences that lie nearer to their node
 class Column:
     values: list[str]
     codes: Ints  # For each text, its value's place.
+    texts: Ints
+
+    def on(self, atlas: SentenceMap) -> Ints:
+        """Each sentence's code, or -1 if its text has been deleted."""
+        return np.append(self.codes, -1)[positions(self.texts, atlas.numbers)][atlas.owners]
 
     @cached_property
     def numbers(self) -> Floats | None:
@@ -50,12 +55,15 @@ def columns(shelf: Shelf, job: Job) -> dict[str, Column]:
         ]
         seen: dict[str, dict[str, int]] = {name: {} for name in names}
         codes: dict[str, list[int]] = {name: [] for name in names}
+        numbers = []
         for text in texts.everything(store) if names else ():
             job.check()
+            numbers.append(text.number)
             for name, known in seen.items():
                 value = as_text(text.cells.get(name)).strip()
                 codes[name].append(known.setdefault(value, len(known)))
-        return {name: Column(list(seen[name]), np.array(codes[name], np.int32)) for name in names}
+        owners = np.array(numbers)
+        return {n: Column(list(seen[n]), np.array(codes[n], np.int32), owners) for n in names}
 
     return shelf.keep("map columns", sources, read, job)
 
@@ -87,7 +95,7 @@ def by_column(
     shelf: Shelf, atlas: SentenceMap, name: str | None, day_first: bool | None, job: Job
 ) -> Layer:
     column, title = _column(shelf, name, job), str(name)
-    codes, sources = column.codes[atlas.owners], imports.visible(shelf.store)
+    codes, sources = column.on(atlas), imports.visible(shelf.store)
     if any(name == each.roles.date for each in sources):
 
         def ordinals() -> Floats:
@@ -95,16 +103,18 @@ def by_column(
             return np.array([day.toordinal() if day else np.nan for day in days])
 
         days = shelf.keep("map days", (sources, name, day_first), ordinals, job)
-        means = _means(atlas, days[codes])
+        means = _means(atlas, np.append(days, np.nan)[codes])
         return layers.means(title, means, lambda day: str(date.fromordinal(round(day))), False)
     if column.numbers is not None:
-        means = _means(atlas, column.numbers[codes])
+        means = _means(atlas, np.append(column.numbers, np.nan)[codes])
         return layers.means(title, means, _number, True)
     sizes = np.bincount(column.codes)
     kept = sorted(largest(sizes, _MOST_GROUPS), key=lambda at: natural_order(column.values[at]))
     places = np.full(len(sizes), len(kept))
     places[kept] = np.arange(len(kept))
-    table = crossings(atlas.winners, places[codes], (len(atlas.nodes), len(kept) + 1))
+    table = crossings(
+        atlas.winners, np.append(places, -1)[codes], (len(atlas.nodes), len(kept) + 1)
+    )
     names = [column.values[at] or EMPTY for at in kept] + ["(rarer values)"]
     return layers.groups(title, table, [*range(1, len(kept) + 1), 0], names)
 
@@ -131,7 +141,7 @@ def by_difference(
     job: Job,
 ) -> Layer:
     column = _column(shelf, name, job)
-    codes = column.codes[atlas.owners]
+    codes = column.on(atlas)
 
     def sentences_with(wanted: str | None) -> Ints:
         cell = None if wanted is None else str(wanted).strip()
@@ -142,7 +152,7 @@ def by_difference(
         return np.bincount(chosen, minlength=len(atlas.nodes))
 
     first = sentences_with(value)
-    rest = np.bincount(atlas.winners, minlength=len(first)) - first
+    rest = np.bincount(atlas.winners[codes >= 0], minlength=len(first)) - first
     second = rest if other is None else sentences_with(other)
     if not first.any() or not second.any() or value == other:
         raise TopicloomError("Choose two different groups that both have sentences on the map.")

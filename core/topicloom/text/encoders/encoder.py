@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from topicloom.algebra import unit
 from topicloom.arrays import Bools, Floats, Ints
 from topicloom.background import wait_for
 from topicloom.jobs import Cancelled, Job
@@ -93,7 +94,7 @@ class _Work:
             for batch in self._batches(self._network.pieces(owners, passages)):
                 if self.stopped:
                     raise Cancelled
-                vectors = _unit(self._network.vectors(batch))
+                vectors = unit(self._network.vectors(batch))
                 if sums is None:
                     sums = np.zeros((len(texts), vectors.shape[1]), np.float32)
                 for piece, vector in zip(batch, vectors, strict=True):
@@ -101,7 +102,7 @@ class _Work:
             self._count(sum(map(len, passages)))
         self._count(_OVERHEAD * len(texts))
         assert sums is not None
-        return _unit(sums).astype(np.float16)
+        return unit(sums).astype(np.float16)
 
     def _count(self, characters: int) -> None:
         with self._lock:
@@ -147,9 +148,3 @@ def _passages(text: str) -> Iterator[str]:
         if end >= len(text):
             return
         start = end
-
-
-def _unit(rows: Floats) -> Floats:
-    rows = rows.astype(np.float32, copy=False)
-    result: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
-    return result

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from topicloom.algebra import Report, summing
 from topicloom.arrays import Array, Floats, Ints
-from topicloom.topics.fitting import Evidence
+from topicloom.topics.fitting import Evidence, leaning
 from topicloom.topics.guided import pies
 from topicloom.topics.guided.clustering import spread_out, without_empty_groups
 from topicloom.topics.guided.sampler import sweep
@@ -64,11 +64,6 @@ class _Problem:
         draws = rng.random((len(heat), len(labels)), np.float32)
         constants = np.float32(_TIGHTNESS), np.float32(unevenness)
         sweep(labels, self.weights, self.gram, coupling, self.field, *constants, heat, draws)
-
-
-def leaning(votes: Ints) -> Floats:
-    """From 1 for a plain "same" to -1 for a plain "different"."""
-    return np.asarray((votes[:, 2] - votes[:, 3]) / np.maximum(votes[:, 2] + votes[:, 3], 5))
 
 
 def sample(

@@ -6,7 +6,7 @@ from scipy.special import softmax
 from topicloom.algebra import Report, blocks, unit
 from topicloom.arrays import Floats, largest, normalised
 from topicloom.topics.fitting import Coding
-from topicloom.topics.guided.space import Space
+from topicloom.topics.guided.space import Space, smooth_over
 
 _SMOOTHINGS, _OWN, _NEAREST = 4, np.float32(0.7), 10
 _RIDGE, _MOST_TAUGHT = 0.05, 2000
@@ -23,9 +23,10 @@ def _scaled(scores: Floats) -> Floats:
 
 def first_scores(space: Space, coding: Coding, rng: np.random.Generator, report: Report) -> Floats:
     """Kernel ridge regression on each text's features, beside those of its surroundings."""
-    features, smooth = space.features, space.features
+    features, smooth = space.features, space.features.copy()
     for _ in range(_SMOOTHINGS):
-        smooth = unit(space.graph @ smooth)
+        smooth_over(space.graph, smooth, report)
+        unit(smooth, out=smooth)
     # Rare codes keep all of their texts.
     rarity = coding.given @ (1 / coding.given.sum(axis=0).clip(min=1))
     taught = largest(rarity * rng.random(len(rarity)), _MOST_TAUGHT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from topicloom.arrays import Array, Floats, Ints, positions
-from topicloom.topics.guided.chains import leaning
+from topicloom.topics.fitting import leaning
 
 _LEAST_UNEVEN, _MOST_UNEVEN, _UNEVEN_RATE = -3.0, 2.0, 0.025
 _COUNT_RATE, _LARGEST_COUNT_STEP = 0.05, 0.4

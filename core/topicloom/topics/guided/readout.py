@@ -2,10 +2,11 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from topicloom.algebra import Report, blocks, dots, unit
 from topicloom.arrays import Array, Floats, Ints, Sparse, normalised
-from topicloom.topics.guided.chains import leaning
+from topicloom.topics.fitting import leaning
 from topicloom.topics.guided.space import CANDIDATES, NEIGHBOURS, Space
 
 _OWN = 0.5
@@ -33,7 +34,7 @@ def text_shares(space: Space, posterior: Floats, report: Report) -> Floats:
     shares = np.empty_like(scores)
     scale = np.float32((_SHARPNESS + _SHARPNESS_PER_LOG_TOPICS * np.log(len(mean))) / 2)
     for rows in blocks(len(scores), report, 20_000):
-        shares[rows] = _softmax((scores[rows] + space.graph[rows] @ scores) * scale)
+        shares[rows] = softmax((scores[rows] + space.graph[rows] @ scores) * scale, axis=1)
     return shares
 
 
@@ -59,13 +60,9 @@ def bind_answered_texts(shares: Floats, votes: Ints) -> None:
     prior = np.log(shares[texts] + np.float32(1e-9))
     received = np.zeros((2 * count, shares.shape[1]), np.float32)
     for _ in range(4):
-        sent = _softmax((prior + gather @ received)[ends] - received)
+        sent = softmax((prior + gather @ received)[ends] - received, axis=1)
         received = np.log1p(factor * np.roll(sent, count, axis=0))
-    shares[texts] = _softmax(prior + gather @ received)
-
-
-def _softmax(scores: Floats) -> Floats:
-    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
+    shares[texts] = softmax(prior + gather @ received, axis=1)
 
 
 def fill_empty_topics(shares: Floats) -> None:

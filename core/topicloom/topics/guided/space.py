@@ -8,7 +8,7 @@ from scipy import sparse
 
 from topicloom.algebra import (
     Report,
-    averaging,
+    average_rows,
     blocks,
     dots,
     part_of,
@@ -32,6 +32,7 @@ CANDIDATES = 2000
 _NEIGHBOURHOODS = 600
 _SPEAKERS = 8
 _SMOOTH_WIDTH = 128
+_CELLS_AT_ONCE = 32_000_000
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,11 @@ def prepare(embeddings: Array, counts: Sparse, topics: int | None, seed: int, jo
     index = Index(features, rng, part_of(report, 0.35, 0.42))
     # In a small corpus, a long list of neighbours would reach across topics.
     neighbours = min(NEIGHBOURS, max(2, texts // (2 * topics)), texts - 1)
-    found = index.search(features, neighbours + 1, CANDIDATES, part_of(report, 0.42, 0.7))
-    nearest = without_selves(found, np.arange(texts))
-    ranked = _edges(nearest, 2 / (2 + np.arange(neighbours)))
+    nearest = index.search(features, neighbours + 1, CANDIDATES, part_of(report, 0.42, 0.7))
+    nearest = without_selves(nearest, np.arange(texts, dtype=np.int32))
+    graph = _edges(nearest, 2 / (2 + np.arange(neighbours)))
     report(0.71)
-    graph = averaging(ranked + sparse.eye_array(texts, dtype=np.float32))
+    graph = average_rows(graph + sparse.eye_array(texts, dtype=np.float32, format="csr"))
     count = min(texts, max(_NEIGHBOURHOODS, 4 * topics))
     hoods = _neighbourhoods(features, graph, nearest, count, rng, part_of(report, 0.72, 0.98))
     scatter = np.eye(features.shape[1], dtype=np.float32)
@@ -90,16 +91,26 @@ def prepare(embeddings: Array, counts: Sparse, topics: int | None, seed: int, jo
 def _edges(nearest: Ints, weight_by_rank: Floats) -> Sparse:
     texts, count = nearest.shape
     weights = np.tile(weight_by_rank.astype(np.float32), texts)
-    starts = np.arange(texts + 1) * count
+    starts = np.arange(texts + 1, dtype=np.int32) * count  # Wide indices take twice the room.
     edges = sparse.csr_array((weights, nearest.ravel(), starts), shape=(texts, texts))
     return edges + edges.T
 
 
-def _smoothed(points: Floats, graph: Sparse, report: Report) -> Floats:
-    result = np.empty_like(points)
-    for rows in blocks(len(points), report, 20_000):
-        result[rows] = graph[rows] @ points
-    return result
+def smooth_over(graph: Sparse, points: Floats, report: Report) -> None:
+    """In place, and a few columns at a time, so that there is never a second copy."""
+    width = points.shape[1]
+    for columns in blocks(width, report, max(16, _CELLS_AT_ONCE // len(points))):
+        before = points[:, columns].copy()
+        step = part_of(report, columns.start / width, columns.stop / width)
+        for rows in blocks(len(points), step, 20_000):
+            points[rows, columns] = graph[rows] @ before
+
+
+def _links(nearest: Ints, by_hood: Sparse) -> Floats:
+    edges = _edges(nearest, np.ones(nearest.shape[1]))
+    edges.data[:] = 1
+    links = (by_hood.tocsr() @ (average_rows(edges) @ by_hood.T)).toarray()
+    return np.ascontiguousarray((links + links.T) / (2 * len(nearest)), np.float32)
 
 
 def _neighbourhoods(
@@ -111,11 +122,13 @@ def _neighbourhoods(
     report: Report,
 ) -> Neighbourhoods:
     texts = len(features)
-    plain = unit(features[:, :_SMOOTH_WIDTH])
-    smooth = _smoothed(plain, graph, part_of(report, 0, 0.15))
-    smooth = _smoothed(smooth, graph, part_of(report, 0.15, 0.3))
+    plain = features[:, :_SMOOTH_WIDTH]
+    lengths = np.sqrt(dots(plain, plain)).clip(min=1e-12)
+    smooth = plain / lengths[:, None]
+    smooth_over(graph, smooth, part_of(report, 0, 0.15))
+    smooth_over(graph, smooth, part_of(report, 0.15, 0.3))
     smooth -= smooth.mean(axis=0)
-    smooth = unit(smooth)
+    unit(smooth, out=smooth)
     membership: Ints = np.arange(texts)
     if count < texts:
         seeds = smooth[sample_of(texts, max(3000, 2 * count), rng)]
@@ -126,25 +139,22 @@ def _neighbourhoods(
         membership = without_empty_groups(membership, count)
 
     by_hood = summing(membership, count)
-    smooth_centres, plain_centres = unit(by_hood @ smooth), unit(by_hood @ plain)
+    smooth_centres = unit(by_hood @ smooth)
+    plain_centres = unit((by_hood @ sparse.diags_array(1 / lengths) @ features)[:, :_SMOOTH_WIDTH])
     typical = 0.3 * (membership[nearest[:, :10]] == membership[:, None]).mean(axis=1)
     for rows in blocks(texts, part_of(report, 0.85, 0.9)):
         typical[rows] += dots(smooth[rows], smooth_centres[membership[rows]])
-        typical[rows] += dots(plain[rows], plain_centres[membership[rows]])
+        typical[rows] += dots(plain[rows], plain_centres[membership[rows]]) / lengths[rows]
     sizes = np.bincount(membership)
     places = (sizes.cumsum() - sizes)[:, None] + np.arange(_SPEAKERS) % sizes[:, None]
     speakers = np.lexsort((-typical, membership))[places]
+    del smooth
     report(0.92)
-
-    edges = _edges(nearest, np.ones(nearest.shape[1]))
-    edges.data[:] = 1
-    report(0.96)
-    links = (by_hood @ averaging(edges) @ by_hood.T).toarray()
     return Neighbourhoods(
         membership,
         by_hood,
         sizes.astype(np.float32),
         unit(smooth_centres + plain_centres),
-        np.ascontiguousarray((links + links.T) / (2 * texts), np.float32),
+        _links(nearest, by_hood),
         speakers,
     )

@@ -36,7 +36,9 @@ def values(shelf: Shelf, column: str, job: Job) -> list[tuple[str, int]]:
 
 
 def find(shelf: Shelf, search: str, topic: int | None, where: Mapping[str, str], job: Job) -> Ints:
-    numbers = texts.numbers(shelf.store)
+    numbers = shelf.keep(
+        "numbers", imports.visible(store := shelf.store), lambda: texts.numbers(store), job
+    )
     kept = np.ones(len(numbers), bool)
     for name, wanted in where.items():
         cells, value = cells_of(shelf, name, job)[: len(numbers)], str(wanted).strip()
@@ -52,7 +54,7 @@ def find(shelf: Shelf, search: str, topic: int | None, where: Mapping[str, str],
 
 
 def by_group(shelf: Shelf, column: str, job: Job) -> trends.Breakdown:
-    run = shelf.required().run
+    run = shelf.required().named(shelf.store)
     cells = cells_of(shelf, column, job)[: len(run.numbers)]
     return trends.by_group(cells, run.columns, len(run.topics))
 
@@ -62,7 +64,7 @@ def over_time(
 ) -> trends.Breakdown:
     if period is not None:
         require_choice("period", period, PERIODS)
-    store, run = shelf.store, shelf.required().run
+    store, run = shelf.store, shelf.required().named(shelf.store)
 
     def read() -> list[str]:
         if column:

@@ -1,7 +1,5 @@
 """Every fit of topics that a project holds, each as its latest run."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from topicloom.errors import TopicloomError
@@ -39,13 +37,8 @@ def stored(shelf: Shelf, run_id: int) -> Stored:
 
 
 def run_of(shelf: Shelf, info: RunInfo) -> Run:
-    found = stored(shelf, info.run_id)
-    if info.is_current:
-        return found.named(shelf.store)
-    names = fits.names(shelf.store, info.number)
-    return replace(
-        found.run, topics=[replace(t, name=names.get(t.id, t.name)) for t in found.run.topics]
-    )
+    names = None if info.is_current else fits.names(shelf.store, info.number)
+    return stored(shelf, info.run_id).named(shelf.store, names)
 
 
 def use(shelf: Shelf, which: Which) -> None:
@@ -73,7 +66,9 @@ def repeat(shelf: Shelf, which: Which, job: Job) -> float:
         )
     engine = engines.engine_of(shelf, old, job)
     if engine.material.digest != old.summary["words_digest"]:
-        raise TopicloomError("Texts have been corrected since this run. Fit again instead.")
+        raise TopicloomError(
+            "Texts have been corrected or deleted since this run. Fit again instead."
+        )
     parent = old.record.parent_id
     start = fit.start_from(engine, stored(shelf, parent)) if parent else None
     rng = np.random.default_rng([old.record.seed, old.summary["generation"]])

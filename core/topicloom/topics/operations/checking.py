@@ -32,8 +32,8 @@ def next_checks(shelf: Shelf, count: int, skip: Iterable[Pair]) -> list[Check]:
         key = min(first, second), max(first, second)
         if key not in asked and len(found) < count:
             asked.add(key)
-            text_a, text_b = texts.by_number(store, [first, second])
-            found.append(Check(text_a, text_b, chance, len(run.numbers)))
+            if len(both := texts.by_number(store, [first, second])) == 2:
+                found.append(Check(both[0], both[1], chance, len(run.numbers)))
     return found
 
 

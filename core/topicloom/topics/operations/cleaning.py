@@ -44,7 +44,7 @@ class Cleaner:
             Counter[str](),
             dict[str, str](),
         )
-        for _, text, _ in texts.contents(self._store):
+        for _, text in texts.contents(self._store):
             (job or Job()).check()
             if len(text) < 40 or cleaning.sets_aside(text):
                 counts[spellings.setdefault(letters(text), text.strip())] += 1

@@ -26,7 +26,7 @@ from topicloom.topics.settings import GuidedSettings, SamplerSettings, Settings,
 from topicloom.wording import counted
 
 if TYPE_CHECKING:
-    from topicloom.topics.guided import Space
+    from topicloom.topics.guided.space import Space
 
 _SKETCHED_TEXTS = 4000
 
@@ -182,17 +182,17 @@ class _Guided:
 
     @cached_property
     def _space(self) -> Space:
-        preload("topicloom.topics.guided", self._job.check)
-        from topicloom.topics import guided
+        preload("topicloom.topics.guided.model", self._job.check)
+        from topicloom.topics.guided import space
 
-        def make() -> guided.Space:
+        def make() -> Space:
             material = self.material
             texts = [material.texts[row] for row in self.rows.tolist()]
             embeddings = encoding.cached(
                 self._shelf, self._name, texts, material.basis.imports[-1], self._job
             )
             counts = material.corpus.counts[self.rows]
-            return guided.prepare(embeddings, counts, self._topics, self._seed, self._job)
+            return space.prepare(embeddings, counts, self._topics, self._seed, self._job)
 
         key = self.material.basis, self._name, self._topics, self._seed
         return self._shelf.keep("space", key, make, self._job)
@@ -205,16 +205,16 @@ class _Guided:
         self, topics: int | None, evidence: Evidence, start: Start | None, rng: np.random.Generator
     ) -> Fitted:
         space = self._space
-        from topicloom.topics import guided
+        from topicloom.topics.guided import model
 
-        return guided.fit(space, topics, evidence, start, rng, self._job)
+        return model.fit(space, topics, evidence, start, rng, self._job)
 
     def predict(self, proportions: Floats, texts: Sequence[str]) -> tuple[Floats, Bools]:
-        from topicloom.topics import guided
+        from topicloom.topics.guided import readout
 
         new = _prepared_like(self.material, texts, self._job)
         readable = np.array(
             [n > 0 or bool(words_of(t)) for n, t in zip(new.lengths, texts, strict=True)]
         )
         embeddings = encoding.fresh(self._shelf, self._name, texts, self._job)
-        return guided.predict(self._space, proportions, embeddings, new.counts), readable
+        return readout.predict(self._space, proportions, embeddings, new.counts), readable

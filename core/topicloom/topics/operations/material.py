@@ -90,9 +90,9 @@ def originals_of(contents: list[str]) -> Ints:
 def read_texts(store: Store, basis: Basis, job: Job) -> tuple[Ints, list[str]]:
     job.progress("Reading texts")
     numbers, contents, only = [], [], basis.only and set(basis.only)
-    for number, text, import_id in texts.contents(store):
+    for number, text in texts.contents(store, basis.imports):
         job.check()
-        if import_id in basis.imports and (not only or number in only):
+        if not only or number in only:
             numbers.append(number)
             contents.append(text)
     if not contents:

@@ -16,6 +16,7 @@ from topicloom.store import answers, checks, imports, preferences, texts
 from topicloom.store.database import Store
 from topicloom.topics import selection
 from topicloom.topics.fitting import Evidence
+from topicloom.topics.guided.questions import propose
 from topicloom.topics.operations.material import Basis
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import Stored
@@ -117,8 +118,8 @@ def _fresh(
 
 def originals(stored: Stored) -> Ints:
     """Where each of the model's rows first stands in the run."""
-    rows, places = np.unique(stored.arrays["rows"], return_index=True)
-    return places[rows >= 0]
+    rows = stored.arrays["rows"]
+    return np.flatnonzero(np.diff(np.maximum.accumulate(rows), prepend=-1))
 
 
 def _model_rows(stored: Stored, numbers: Ints) -> Ints:
@@ -129,8 +130,6 @@ def _model_rows(stored: Stored, numbers: Ints) -> Ints:
 def _informative(
     store: Store, stored: Stored, asked: Asked, count: int, rng: np.random.Generator
 ) -> Pairs:
-    from topicloom.topics import guided
-
     if not stored.state:
         return
     places, votes = originals(stored), pair_votes.votes(store)
@@ -138,7 +137,7 @@ def _informative(
     votes = votes[(votes.min(axis=1) >= 0) & (votes[:, 0] != votes[:, 1])]
     rows = np.sort(_model_rows(stored, np.array(list(asked), np.int64).reshape(-1, 2)))
     closed = {(a, b) for a, b in rows.tolist() if 0 <= a < b}
-    for a, b in guided.propose(stored.state, Evidence(votes), closed, count, rng):
+    for a, b in propose(stored.state, Evidence(votes), closed, count, rng):
         yield places[a], places[b]
 
 

@@ -20,9 +20,9 @@ def predict(shelf: Shelf, texts: Sequence[str], job: Job) -> Run:
     # A text that the run has seen keeps its result, with whatever people said about it.
     places = {text: row for row, text in enumerate(engine.material.texts)}
     new = [text for text in dict.fromkeys(texts) if text not in places]
-    proportions, columns = run.proportions, run.columns
+    proportions, columns = stored.run.proportions, stored.run.columns
     if new:
-        shares, readable = engine.predict(run.proportions[engine.rows], new)
+        shares, readable = engine.predict(proportions[engine.rows], new)
         shares[~readable] = 1 / len(run.topics)
         places.update((text, row) for row, text in enumerate(new, len(proportions)))
         proportions = np.vstack([proportions, shares])

@@ -30,6 +30,9 @@ class Shelf:
         try:
             kept = self._kept.get(slot)
             if kept is None or kept[0] != key:
+                # The old value goes first: there may not be room for both.
+                kept = None
+                self._kept.pop(slot, None)
                 kept = self._kept[slot] = key, make()
             value: T = kept[1]
             return value

@@ -1,4 +1,4 @@
-"""Rename, merge, split and move. Each changes only what it says, and is one undo step.
+"""Rename, merge, split, delete and move. Each changes only what it says, and is one undo step.
 
 All but renaming store a new run and leave anchors, which hold the change through later fits.
 """
@@ -22,6 +22,7 @@ from topicloom.topics.settings import MOST_TOPICS
 from topicloom.wording import checked_name
 
 _ANCHORS = 40
+_WORTH_HOLDING = 0.1  # The share of a deleted topic's texts that went to one other topic.
 
 
 def rename(shelf: Shelf, topic_id: int, name: str) -> None:
@@ -89,6 +90,25 @@ def split(shelf: Shelf, topic_id: int, job: Job) -> Run:
     return draft.save("Split topic")
 
 
+def delete(shelf: Shelf, topic_id: int, job: Job) -> Run:
+    draft = _Draft(shelf, job)
+    column, name = draft.run.column_of(topic_id), draft.run.topic(topic_id).name
+    if len(draft.ids) <= 2:
+        raise TopicloomError("There must be two topics. Split another first.")
+    if topic_id in [code.topic for code in codes.listed(shelf.store)]:
+        raise TopicloomError(f"“{name}” is a code. Take it out of the codebook first.")
+    members = draft.members(column)
+    # A text that has no other share goes to the most similar topic.
+    draft.shares[members] += 1e-6 * (1 + draft.run.similarity[column])
+    draft.shares = normalised(np.delete(draft.shares, column, axis=1))
+    draft.ids.remove(topic_id)
+    draft.anchors, draft.renamed = draft.anchors[draft.anchors[:, 1] != topic_id], {topic_id: ""}
+    homes = draft.shares[members].argmax(axis=1)
+    for home in np.flatnonzero(np.bincount(homes) >= _WORTH_HOLDING * len(members)).tolist():
+        draft.anchor(members[homes == home], home)
+    return draft.save("Delete topic")
+
+
 def move(shelf: Shelf, text_ids: Sequence[str], topic_id: int, job: Job) -> Run:
     if isinstance(text_ids, str):
         text_ids = [text_ids]
@@ -122,7 +142,7 @@ class _Draft:
         self.run = self._last.named(shelf.store)
         self.engine = engines.engine_of(shelf, self._last, job)
         self.numbers = self.engine.material.numbers[self.engine.rows]
-        self.shares: Floats = self.run.proportions[self.engine.rows]
+        self.shares: Floats = self._last.run.proportions[self.engine.rows]
         self.ids = [topic.id for topic in self.run.topics]
         self.used_ids: list[int] = self._last.summary["used_ids"]
         self._anchored = steering.anchors(shelf.store)
@@ -131,7 +151,7 @@ class _Draft:
         self.rng = np.random.default_rng([self.run.seed, self._last.summary["generation"]])
 
     def members(self, column: int) -> Ints:
-        return np.flatnonzero(self.run.columns[self.engine.rows] == column)
+        return np.flatnonzero(self._last.run.columns[self.engine.rows] == column)
 
     def anchor(self, rows: Ints, column: int) -> None:
         """Anchor a sample of the surer half of these texts."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topicloom.arrays import Array, Floats, normalised
-from topicloom.store import runs, steering
+from topicloom.store import runs, steering, texts
 from topicloom.store.database import Store
 from topicloom.topics.fitting import Coding, Evidence, Pies
 from topicloom.topics.run import Run, Topic
@@ -70,8 +70,8 @@ class Stored(StoredFit):
         rounds: list[Pies] = []
         while f"{(prefix := f'pies{len(rounds)}')}.texts" in self.arrays:
             names = "texts", "shares", "offered", "examples", "ends"
-            texts, shares, offered, examples, ends = (self.arrays[f"{prefix}.{n}"] for n in names)
-            rounds.append(Pies(texts, shares, offered, np.split(examples, ends[:-1])))
+            rows, shares, offered, examples, ends = (self.arrays[f"{prefix}.{n}"] for n in names)
+            rounds.append(Pies(rows, shares, offered, np.split(examples, ends[:-1])))
         coded = {k[7:]: v for k, v in self.arrays.items() if k.startswith("coding.")}
         given = self.arrays["given.votes"], self.arrays["given.anchors"], tuple(rounds)
         return Evidence(*given, Coding(**coded) if coded else None)
@@ -100,7 +100,9 @@ class Stored(StoredFit):
             [(old, new, count) for old, new, count in self.summary["flows"]],
         )
 
-    def named(self, store: Store) -> Run:
-        names = {} if self.record.part else steering.names(store)
-        topics = [replace(topic, name=names.get(topic.id, topic.name)) for topic in self.run.topics]
-        return replace(self.run, topics=topics)
+    def named(self, store: Store, names: dict[int, str] | None = None) -> Run:
+        """With people's names for its topics, and without the texts that were deleted since."""
+        if names is None:
+            names = {} if self.record.part else steering.names(store)
+        run = self.run.without(texts.deleted(store, self.record.last_import))
+        return replace(run, topics=[replace(t, name=names.get(t.id, t.name)) for t in run.topics])

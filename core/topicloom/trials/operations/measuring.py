@@ -29,7 +29,7 @@ type Figures = dict[str, float | None]
 def scored(shelf: Shelf, info: RunInfo, against: str | None, refit: bool, job: Job) -> Scored:
     """Without `refit`, only what is quick or was measured before."""
     stored, key = catalogue.stored(shelf, info.run_id), f"run {info.run_id}"
-    run, found = stored.run, results.recall(shelf.store, [key]).get(key, {})
+    run, found = stored.named(shelf.store), results.recall(shelf.store, [key]).get(key, {})
     if stored.record.part or len(stored.evidence.anchors):
         # Fitting its settings again would measure some other model.
         found = dict.fromkeys(("perplexity", "pmi", "npmi", "stability"))

@@ -66,5 +66,7 @@ class Book(RoundView):
         return {
             "edit_code": edit,
             "rename": edit,
-            "remove_code": partial(confirm, self, "Remove", question, remove),
+            **dict.fromkeys(
+                ("delete", "remove_code"), partial(confirm, self, "Remove", question, remove)
+            ),
         }

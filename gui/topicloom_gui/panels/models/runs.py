@@ -116,7 +116,7 @@ class Runs(View):
             ),
             "rename": rename,
             "rename_run": rename,
-            "delete_run": partial(self._delete, run),
+            **dict.fromkeys(("delete", "delete_run"), partial(self._delete, run)),
             "repeat_run": lambda: start(
                 "Repeating the run",
                 partial(models.repeat, run),

@@ -1,6 +1,7 @@
 """The Texts panel."""
 
 from functools import partial
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from topicloom.arrays import Ints
 from topicloom.jobs import Job
 from topicloom.records import NO_CODE, RunInfo
 from topicloom.topics.run import NO_TOPIC
-from topicloom.wording import counted
+from topicloom.wording import counted, deletion_question
 from topicloom_gui.actions import Actions
+from topicloom_gui.dialogs.base import confirm
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.part import show_part
 from topicloom_gui.dialogs.picker import Picker
@@ -45,6 +47,8 @@ class TextsPanel(Panel):
         self._values = Latest(workspace.runner, self._show_values)
         self._wanted: int | None = None
         self._sized_for: object = None
+        self._filters: object = None
+        self._is_same_view = False
         self.search = QLineEdit(
             placeholderText='Search for words or "a phrase"', clearButtonEnabled=True
         )
@@ -100,14 +104,18 @@ class TextsPanel(Panel):
         self.table.selectionModel().currentRowChanged.connect(self._read)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.installEventFilter(self)
-        self.table.addActions([actions["move"], actions["give_code"], actions["on_map"]])
+        self.table.addActions(
+            [actions["move"], actions["give_code"], actions["on_map"], actions["delete"]]
+        )
         workspace.texts_changed.connect(self.invalidate)
         workspace.topics_changed.connect(self.invalidate)
 
     def handlers(self) -> Handlers:
         workspace, at, found = self.workspace, self.table.currentIndex().row(), Handlers()
+        if at >= 0:
+            found["delete"] = self._ask_to_delete
         if at >= 0 and workspace.run:
-            found["move"] = self._move
+            found["move"] = lambda: self.ask_to_move(self._selected)
         if at >= 0 and workspace.mapping.atlas and (text := self.model.text(at)):
             found["on_map"] = lambda: workspace.show_on_map.emit(text)
         if at >= 0 and workspace.has_codes and (text := self.model.text(at)):
@@ -205,6 +213,7 @@ class TextsPanel(Panel):
         )
         only = self._only
         filters = {"search": search, "topic": topic, "where": where}
+        self._is_same_view, self._filters = filters == self._filters, filters
         self._within = {name: given for name, given in filters.items() if given}
         self._within |= {} if only is None else {"numbers": only}
         self.fit_part.setVisible(bool(self._within))
@@ -223,7 +232,10 @@ class TextsPanel(Panel):
         elif not self._wanted:
             kept = None  # The same rows: leave the selection and the scroll position alone.
         if kept is not None and len(numbers):
-            self.table.selectRow(int((numbers == (self._wanted or kept)).argmax()))
+            found = np.flatnonzero(numbers == (self._wanted or kept))
+            # After a deletion, the row that took its place.
+            stays = min(current, len(numbers) - 1) * self._is_same_view
+            self.table.selectRow(int(found[0]) if len(found) else max(stays, 0))
         self._wanted = None
         self.total.setText(counted(len(numbers), "text") if len(numbers) else "No text matches")
         self._size_columns()
@@ -258,8 +270,29 @@ class TextsPanel(Panel):
         )
         self.handlers_changed.emit()
 
-    def _move(self) -> None:
+    @property
+    def _selected(self) -> list[int]:
         selection = self.table.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
-        self.ask_to_move(self.model.numbers[rows or [self.table.currentIndex().row()]].tolist())
+        return list(self.model.numbers[rows or [self.table.currentIndex().row()]].tolist())
+
+    def _ask_to_delete(self) -> None:
+        workspace, project, numbers = self.workspace, self.workspace.project, self._selected
+
+        def weigh(_: Job) -> tuple[list[str], int]:
+            pages = map(project.texts, batched(numbers, 1000, strict=False))
+            ids = [text.id for page in pages for text in page]
+            return ids, project.judgments_on(ids)
+
+        def delete(ids: list[str]) -> None:
+            told = f"Deleted {counted(len(ids), 'text')}."
+            work = partial(project.delete_texts, ids)
+            workspace.runner.start("Deleting", work, lambda _: workspace.said.emit(told))
+
+        def ask(found: tuple[list[str], int]) -> None:
+            question = deletion_question(len(found[0]), found[1])
+            question += " You can undo this until you close the project."
+            confirm(self, "Delete", question, partial(delete, found[0]))
+
+        workspace.runner.start(None, weigh, ask)

@@ -11,7 +11,7 @@ from topicloom.topics.run import Run, Topic
 from topicloom.topics.settings import MODELS
 from topicloom.wording import counted, percent
 from topicloom_gui.actions import Actions
-from topicloom_gui.dialogs.base import ask_for_text, ask_for_topic
+from topicloom_gui.dialogs.base import ask_for_text, ask_for_topic, confirm
 from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.topics.examples import Examples
 from topicloom_gui.panels.topics.overview import Overview
@@ -61,7 +61,7 @@ class TopicsPanel(Panel):
         for page in (self._no_texts, self._no_topics, self._waiting, self._page):
             self.addWidget(page)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addActions([actions[name] for name in ("rename", "merge", "split")])
+        self.list.addActions([actions[name] for name in ("rename", "merge", "split", "delete")])
         self.list.currentRowChanged.connect(self._show_current)
         self.list.itemActivated.connect(self._show_texts)
         self.tabs.currentChanged.connect(self._show_current)
@@ -87,6 +87,7 @@ class TopicsPanel(Panel):
         }
         if len(run.topics) > 2:
             found["merge"] = partial(self._merge, topic, run)
+            found["delete"] = partial(self._delete, topic)
         if self.examples.isVisible() and (texts := self.examples.chosen):
             found["move"] = partial(self.ask_to_move, [text.number for text in texts])
         return found
@@ -161,6 +162,17 @@ class TopicsPanel(Panel):
         others = [run.topics[column] for column in nearest if run.topics[column].id != topic.id]
         question = f"Merge “{topic.name}” into (most similar first):"
         ask_for_topic(self, "Merge", question, others, lambda other: merge(other, topic.id))
+
+    def _delete(self, topic: Topic) -> None:
+        question = (
+            f"Delete the topic “{topic.name}”? Its texts go to their next topics, and "
+            "every judgment stays. You can undo this."
+        )
+        work, told = (
+            partial(self.workspace.project.delete_topic, topic.id),
+            f"Deleted “{topic.name}”.",
+        )
+        confirm(self, "Delete", question, lambda: self._steer("Deleting", work, lambda _: told))
 
     def _split(self, topic: Topic) -> None:
         before = {each.id for each in self.list.topics}
