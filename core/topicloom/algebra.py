@@ -73,3 +73,9 @@ def singular_axes(words: Sparse, count: int, rng: np.random.Generator, report: R
         kept = values > 1e-10 * values[-1]
         basis = (product @ (vectors[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
     return basis
+
+
+def draw(weights: Floats, rng: np.random.Generator) -> Ints:
+    """A column for each row, in proportion to its weight."""
+    sums = weights.cumsum(axis=1)
+    return np.asarray((sums < rng.random((len(sums), 1)) * sums[:, -1:]).sum(axis=1))

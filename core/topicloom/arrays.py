@@ -1,5 +1,6 @@
 """Names for the kinds of array that the library passes around."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -38,3 +39,9 @@ def position(ordered: Ints, wanted: int) -> int | None:
     # In the array's own type, or numpy would convert all of it for each search.
     found = int(positions(ordered, np.array(wanted, ordered.dtype)))
     return found if found >= 0 else None
+
+
+def numbered[Key](keys: Iterable[Key]) -> tuple[Ints, list[Key]]:
+    """Each key's place among the distinct ones, and those in order of appearance."""
+    places: dict[Key, int] = {}
+    return np.array([places.setdefault(key, len(places)) for key in keys], np.int64), list(places)

@@ -36,3 +36,7 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds))} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    return " ".join(text[:limit].split()) + "…" * (len(text) > limit)

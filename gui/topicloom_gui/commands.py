@@ -1,4 +1,4 @@
-"""The window's commands that concern a whole project: open, import, fit."""
+"""The window's commands that concern a whole project: open and import."""
 
 import time
 from collections.abc import Callable
@@ -17,21 +17,14 @@ from topicloom.jobs import Job
 from topicloom.project import Project
 from topicloom.records import ADDED, ANSWERS, ImportReport
 from topicloom.safekeeping import Backups
-from topicloom.text.encoders.catalogue import EncoderUnavailable
 from topicloom.topics.settings import WORD_MODEL
 from topicloom.wording import counted
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import ask_for_text
-from topicloom_gui.dialogs.cleaning import CleaningDialog
-from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.import_preview import ImportDialog
-from topicloom_gui.dialogs.map import MapDialog
-from topicloom_gui.dialogs.stop_words import StopWordsDialog
-from topicloom_gui.dialogs.tracker import TrackerDialog
 from topicloom_gui.exporting import Exports
+from topicloom_gui.modelling import Modelling
 from topicloom_gui.organising import Organising
-from topicloom_gui.panels.coding.panel import CodingPanel
-from topicloom_gui.panels.models.panel import ModelsPanel
 from topicloom_gui.safekeeping import restorer
 from topicloom_gui.workspace import Workspace
 from topicloom_resources import SAMPLES
@@ -72,22 +65,9 @@ class Commands:
         for kind in ("dialogues", "articles", "codebook"):
             preview = partial(self.preview_import, kind=kind)
             found[f"import_{kind}"] = partial(files.ask_for_texts, window, preview)
-        if workspace and workspace.following.tracking:
-            found["train"] = partial(self._ask_tracker, workspace)
-        if workspace and workspace.roles:
-            found |= {
-                "fit": partial(self._ask_fit, workspace),
-                "fit_guided": partial(self._ask_fit, workspace, "guided"),
-                "cleaning": lambda: CleaningDialog(workspace, window).open(),
-                "make_map": partial(self._ask_map, workspace),
-                "stop_words": lambda: StopWordsDialog(workspace, window).open(),
-            }
-        if workspace and workspace.run:
-            found["release"] = partial(self._release, workspace)
         if workspace:
-            found |= (
-                Exports(window, workspace).handlers() | Organising(window, workspace).handlers()
-            )
+            for area in (Exports, Organising, Modelling):
+                found |= area(window, workspace).handlers()
         return found
 
     def _ask_cluster(self) -> None:
@@ -149,11 +129,11 @@ class Commands:
 
         def fit(needed: bool) -> None:
             if needed:
-                self._fit(workspace, WORD_MODEL, {"topics": 8})
+                Modelling(self._window, workspace).fit(WORD_MODEL, {"topics": 8})
                 self._window.banner.tell(
                     "The sample starts with the word-based model, which needs no download. "
                     "Guided topics are more accurate, and learn more from each answer.",
-                    offer=("Try guided topics…", partial(self._ask_fit, workspace, "guided")),
+                    offer=("Try guided topics…", self._window.acts["fit_guided"].trigger),
                 )
 
         self._runner.start("Opening the sample", prepare, fit)
@@ -175,7 +155,7 @@ class Commands:
             return
 
         def done(report: ImportReport) -> None:
-            offer = None if workspace.run else ("Find topics…", partial(self._ask_fit, workspace))
+            offer = None if workspace.run else ("Find topics…", self._window.acts["fit"].trigger)
             if kind != "texts" and self._window.desk:
                 offer = None
                 self._window.desk.go_to(_SHOWN_IN.get(kind, "annotators"))
@@ -206,65 +186,3 @@ class Commands:
 
         self._window.banner.hide()
         self._runner.start("Importing", work, done, failed)
-
-    def _ask_fit(self, workspace: Workspace, model: str | None = None) -> None:
-        dialog = FitDialog(workspace, model, self._window)
-        dialog.accepted.connect(lambda: self._fit(workspace, dialog.model, dialog.settings))
-        dialog.open()
-
-    def _fit(self, workspace: Workspace, model: str, settings: dict[str, Any]) -> None:
-        self._window.banner.hide()
-        workspace.fit(model, settings)
-        if (desk := self._window.desk) and not isinstance(desk.shown, ModelsPanel | CodingPanel):
-            desk.go_to("topics")
-
-    def explain_failed_fit(self, error: Exception, settings: dict[str, Any]) -> None:
-        if isinstance(error, EncoderUnavailable) and self._workspace:
-            shared: dict[str, Any] = {
-                name: settings[name] for name in ("topics", "seed") if name in settings
-            }
-            offer = partial(self._fit, self._workspace, WORD_MODEL, shared)
-            self._window.banner.tell(str(error), "problem", ("Use the word-based model", offer))
-        else:
-            self._window.report(error)
-
-    def _ask_map(self, workspace: Workspace) -> None:
-        dialog = MapDialog(workspace, self._window)
-        dialog.accepted.connect(lambda: self._make_map(workspace, dialog.settings))
-        dialog.open()
-
-    def _make_map(self, workspace: Workspace, settings: dict[str, Any]) -> None:
-        self._window.banner.hide()
-        workspace.mapping.make(settings)
-        if self._window.desk:
-            self._window.desk.go_to("map")
-
-    def explain_failed_map(self, error: Exception, settings: dict[str, Any]) -> None:
-        if isinstance(error, EncoderUnavailable) and self._workspace:
-            offer = partial(self._make_map, self._workspace, settings | {"encoder": "doc2vec"})
-            self._window.banner.tell(str(error), "problem", ("Use doc2vec", offer))
-        else:
-            self._window.report(error)
-
-    def _ask_tracker(self, workspace: Workspace) -> None:
-        if tracking := workspace.following.tracking:
-            dialog = TrackerDialog(workspace, tracking, self._window)
-            dialog.accepted.connect(lambda: self._train(workspace, dialog.settings))
-            dialog.open()
-
-    def _train(self, workspace: Workspace, settings: dict[str, Any]) -> None:
-        self._window.banner.hide()
-        workspace.following.make(settings)
-        if self._window.desk:
-            self._window.desk.go_to("dialogues")
-
-    def explain_failed_tracker(self, error: Exception, settings: dict[str, Any]) -> None:
-        if isinstance(error, EncoderUnavailable) and self._workspace:
-            offer = partial(self._train, self._workspace, settings | {"encoder": WORDS})
-            self._window.banner.tell(str(error), "problem", ("Use words alone", offer))
-        else:
-            self._window.report(error)
-
-    def _release(self, workspace: Workspace) -> None:
-        if workspace.attempt(workspace.project.release_steering):
-            workspace.said.emit("Later fits are free of your merges, splits and moves.")

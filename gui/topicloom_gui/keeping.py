@@ -12,7 +12,7 @@ from topicloom_gui.jobs import Callback, Latest, Runner, Task
 
 class Kept(QObject):
     changed = Signal()
-    failed = Signal(object, object)  # The error, and the settings that were asked for.
+    failed = Signal(str, object, object)  # The model, the error, and the settings asked for.
 
     model: ClassVar[str]
     titles: ClassVar[tuple[str, str]]  # For making it, and for updating it.
@@ -82,7 +82,7 @@ class Kept(QObject):
             self.titles[0],
             lambda job: self._project.fit(self.model, job=job, **settings),
             done,
-            lambda error: self.failed.emit(error, settings),
+            lambda error: self.failed.emit(self.model, error, settings),
             ended,
             lambda partial: frame(partial) if frame and self.making is task else None,
         )

@@ -4,8 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from topicloom.wording import one_line
 from topicloom_gui.jobs import Runner, Task
-from topicloom_gui.widgets.basic import button, framed, label, one_line, row
+from topicloom_gui.widgets.basic import button, framed, label, row
 
 _STEPS = 1000
 

@@ -111,6 +111,7 @@ class Window(QMainWindow):
 
     def show_project(self, project: Project) -> Workspace:
         from topicloom_gui.desk import Desk
+        from topicloom_gui.modelling import Modelling
         from topicloom_gui.safekeeping import Safekeeping
         from topicloom_gui.workspace import Workspace
 
@@ -120,9 +121,8 @@ class Window(QMainWindow):
         self.desk = desk = Desk(workspace, self.acts, self._screens)
         workspace.said.connect(self.status.say)
         workspace.stepped_back_or_forth.connect(self.banner.hide)
-        workspace.fit_failed.connect(self.commands.explain_failed_fit)
-        workspace.mapping.failed.connect(self.commands.explain_failed_map)
-        workspace.following.failed.connect(self.commands.explain_failed_tracker)
+        for signal in (workspace.fit_failed, workspace.mapping.failed, workspace.following.failed):
+            signal.connect(lambda *cause: Modelling(self, workspace).explain_failure(*cause))
         for signal in (
             workspace.history_changed,
             workspace.texts_changed,

@@ -28,7 +28,7 @@ class Workspace(QObject):
     annotator_changed = Signal()
     history_changed = Signal()
     stepped_back_or_forth = Signal()
-    fit_failed = Signal(object, object)  # The error, and the settings that were asked for.
+    fit_failed = Signal(str, object, object)  # The model, the error, and the settings asked for.
     said = Signal(str)
     show_texts = Signal(object, object)  # A topic id or None, and a text number or None.
     show_only = Signal(object)  # Text numbers.
@@ -166,7 +166,7 @@ class Workspace(QObject):
             "Finding topics",
             work,
             done,
-            lambda error: self.fit_failed.emit(error, settings),
+            lambda error: self.fit_failed.emit(model, error, settings),
             ended,
             sketched,
         )

@@ -11,7 +11,7 @@ from common import read
 
 from topicloom import Project
 from topicloom.jobs import Job
-from topicloom.text.encoders import load
+from topicloom.text.encoders.loading import load
 
 
 @contextmanager

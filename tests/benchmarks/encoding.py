@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from topicloom.jobs import Job
-from topicloom.text.encoders import load
 from topicloom.text.encoders.catalogue import ENCODERS
+from topicloom.text.encoders.loading import load
 
 # The English encoder is an export of this model.
 ORIGINALS = {"english": "sentence-transformers/all-MiniLM-L6-v2"}

@@ -15,9 +15,10 @@ import pytest
 from huggingface_hub import close_session
 
 from topicloom.jobs import Cancelled, Job
-from topicloom.text.encoders import load, loading
+from topicloom.text.encoders import loading
 from topicloom.text.encoders.catalogue import EncoderUnavailable, choose, estimated_seconds
 from topicloom.text.encoders.hub import fetch
+from topicloom.text.encoders.loading import load
 
 with files("topicloom_resources").joinpath("sample.csv").open(encoding="utf-8") as sample:
     TEXTS = [row["text"] for row in csv.DictReader(sample)]
@@ -139,7 +140,7 @@ os.environ.pop("ORT_DISABLE_TELEMETRY", None)
 import topicloom.text.encoders.catalogue
 assert "numpy" not in sys.modules
 from topicloom import Job
-from topicloom.text.encoders import load
+from topicloom.text.encoders.loading import load
 assert "onnxruntime" not in sys.modules
 list(load("english", Job()).encode(["a"], Job()))
 assert not {"torch", "transformers"} & set(sys.modules)

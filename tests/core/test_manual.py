@@ -1,5 +1,6 @@
 """The manual's examples, run as they are written."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -51,6 +52,14 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+def answer_page(page):
+    """As its download does. test_batches.py works the real page in a browser."""
+    tokens = re.findall(r'"token": "(\w+)"', page.read_text("utf-8"))
+    rows = [{"topicloom_task": each, "annotator": page.stem, "same_votes": 5} for each in tokens]
+    page.with_suffix(".json").write_text(json.dumps(rows))
+    return str(page.with_suffix(".json"))
+
+
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_an_example_runs(folder, language, code):
     with topicloom.Project("study.topicloom") as project:
@@ -63,7 +72,7 @@ def test_an_example_runs(folder, language, code):
     for line in code.splitlines():
         words = shlex.split(line, comments=True)[1:]
         if words[0] == "collect":
-            continue  # It needs people's answers, which test_batches.py gives in a browser.
+            words[-1:] = [answer_page(page) for page in sorted(Path("batch-1").iterdir())]
         # The full grid of a search would take minutes.
         words += ["--iterations", "2", "--folds", "2"] * (words[0] == "search")
         words += ["--answers", "10", "--repeats", "1"] * (words[0] == "simulate")

@@ -52,3 +52,39 @@ def test_a_damaged_project_is_restored_from_the_window(fitted):
     fitted.press("Return")
     assert fitted.project.path != path
     assert len(fitted.project.answers()) == 1
+
+
+QUITTER = """
+import sys
+from PySide6.QtCore import QTimer
+from topicloom_gui import app, window
+
+def show_project(self, project, shown=window.Window.show_project):
+    workspace = shown(self, project)
+    rows = [f"text {n} about apples and rockets" for n in range(200_000)]
+    jobs = {
+        "import": lambda: self.runner.start("", lambda job: project.import_data(rows, job=job)),
+        "lda": lambda: workspace.fit("lda", {"iterations": 1_000_000}),
+        "guided": lambda: workspace.fit("guided", {}),
+        "map": lambda: workspace.mapping.make({}),
+        "search": lambda: self.runner.start("", lambda job: project.models.search(job=job)),
+    }
+    jobs[kind]()
+    QTimer.singleShot(300, lambda: (print(bool(self.runner.tasks)), self.close()))
+
+window.Window.show_project, kind = show_project, sys.argv.pop()
+app.main()
+"""
+
+
+@pytest.mark.parametrize("kind", ["import", "lda", "guided", "map", "search"])
+def test_quitting_during_a_job_ends_the_program_cleanly(project, kind, tmp_path):
+    ended = subprocess.run(
+        [sys.executable, "-c", QUITTER, project.path, kind],
+        env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (ended.returncode, ended.stdout, "Traceback" in ended.stderr) == (0, "True\n", False)
+    assert len(project.find()) == 120

@@ -5,19 +5,20 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTabWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QTabWidget
 
 import full_project
+from planted import planted_dialogues, planted_rows, write_csv
 from topicloom_gui.actions import PANELS
 
-# These leave the project, or would train large models by the hundred.
+# These leave the project or reach outside it, or take minutes.
 AVOIDED = {"quit", "close", "sample", "open", "restore", "cluster", "paste", "measure"}
-AVOIDED |= {"make_map", "train", "repeat_run", "system", "light", "dark"}
+AVOIDED |= {"system", "light", "dark", "import_folder"}
 KEYS = [*"120SDKU=A", "Down", "Up", "Right", "Return", "Return", "Tab", "Space", "Escape"]
 EDITED = (
     "answers", "checks", "judgments", "rounds", "items", "codes", "stop_words", "topic_names",
     "region_names", "anchors", "classes", "labelled_classes", "labelled_articles", "left_out",
-    "known_pairs",
+    "known_pairs", "visible_texts",
 )  # fmt: skip
 
 
@@ -26,10 +27,23 @@ def edits_in(path):
         return {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in EDITED}
 
 
+def choose_file(dialog, folder, rng):
+    if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+        path = folder / f"{rng.random()}.{dialog.defaultSuffix()}"
+    elif dialog.fileMode() == QFileDialog.FileMode.Directory:
+        return dialog.reject()
+    else:
+        first = rng.randrange(1000, 9999)
+        rows = rng.choice([planted_rows(4, first), planted_dialogues(1, first)])
+        path = write_csv(folder / f"{first}.csv", rows)
+    dialog.findChild(QLineEdit).setText(str(path))
+    return dialog.accept()
+
+
 def step(user, rng):
     dialog, roll = user.dialog, rng.random()
     if isinstance(dialog, QFileDialog):
-        dialog.reject()
+        choose_file(dialog, user.project.path.parent, rng)
     elif dialog:
         user.press(rng.choice(["A", "Down", "Return", "Return", "Escape"]), settle=False)
     elif roll < 0.08:
@@ -38,9 +52,7 @@ def step(user, rng):
         tabs.setCurrentIndex(rng.choice([n for n in range(tabs.count()) if tabs.isTabVisible(n)]))
     elif roll < 0.3:
         names = [n for n, each in user.window.acts.items() if each.isEnabled() and n not in AVOIDED]
-        user.window.acts[
-            rng.choice([n for n in names if not n.startswith(("export", "import"))])
-        ].trigger()
+        user.window.acts[rng.choice(names)].trigger()
     else:
         user.press(rng.choice(KEYS), settle=False)
     QApplication.processEvents()

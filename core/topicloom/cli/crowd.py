@@ -191,12 +191,8 @@ def annotators(
         headings = ["Annotator", ">Judgments", ">Pace", ">Reliability", ">Known right", "Status"]
         print_table(headings, [each.cells() for each in found.annotators])
         say(f"{found.agreement}.")
-        rows = [
-            [n, f"{uses:,}", "–" if a is None else f"{a:z.2f}"]
-            for n, (a, uses) in found.alphas.items()
-        ]
         if kind == CODES:
-            print_table(["Code", ">Given", ">Alpha"], rows)
+            print_table(found.CODE_HEADINGS, found.by_code())
     else:
         say("Nobody has answered yet.")
 

@@ -17,7 +17,7 @@ from topicloom.cli.console import (
     sheet_option,
 )
 from topicloom.errors import TopicloomError
-from topicloom.wording import counted, percent
+from topicloom.wording import counted, one_line, percent
 
 if TYPE_CHECKING:
     from topicloom.dialogue.evaluation import Evaluation
@@ -43,10 +43,10 @@ def _sure(name: str | None, confidence: float | None) -> str:
 def _print_turns(tracking: Tracking, id: str) -> None:
     rows = []
     for turn in tracking.dialogue(id):
-        said, text = turn.prediction, " ".join(turn.text.split())
+        said = turn.prediction
         article = _sure(said.predicted_article, said.article_confidence)
         rows.append([
-            turn.turn, turn.speaker, text[:80] + "…" * (len(text) > 80),
+            turn.turn, turn.speaker, one_line(turn.text, 80),
             _sure(said.predicted_class, said.class_confidence), turn.known_class or "",
             article if said.article_fits or not article else "none fits", turn.known_article or "",
         ])  # fmt: skip

@@ -15,8 +15,10 @@ from topicloom.trials.results import ALPHAS, ARMS, MEASURES, TOPIC_COUNTS, Curve
 
 def _table_file(_context: object, _option: object, path: Path | None) -> Path | None:
     """Checked before the work, which may take hours."""
-    if path and path.suffix.lower() not in (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"):
-        raise click.BadParameter("it takes a table, such as figures.csv or figures.xlsx.")
+    if path:
+        from topicloom.formats.writing import require_known_kind
+
+        require_known_kind(path)
     return path
 
 
@@ -25,6 +27,13 @@ _output_option = click.option(
 )
 _label_option = click.option(
     "--label", "column", metavar="COL", required=True, help="The right classes."
+)
+_models_option = click.option(
+    "--model",
+    "models",
+    type=click.Choice(list(MODELS)),
+    multiple=True,
+    help="Repeat it for each model.",
 )
 _MOST_COLUMNS = 12
 
@@ -76,13 +85,7 @@ def runs(
 
 @click.command()
 @project_argument
-@click.option(
-    "--model",
-    "models",
-    type=click.Choice(list(MODELS)),
-    multiple=True,
-    help="A model to fit. Repeat it.",
-)
+@_models_option
 @click.option("--topics", type=int, multiple=True, help="A number of topics to fit. Repeat it.")
 @click.option("--against", metavar="COL", help="A column of classes, for accuracy and NMI.")
 @click.option("--quick", is_flag=True, help="Leave out the measures that need more fits.")
@@ -153,13 +156,7 @@ def search(path: Path, output: Path | None, scheduler: str | None, **given: Any)
 @click.command()
 @project_argument
 @_label_option
-@click.option(
-    "--model",
-    "models",
-    type=click.Choice(list(MODELS)),
-    multiple=True,
-    help="A model to try. Repeat it.",
-)
+@_models_option
 @click.option(
     "--strategy",
     "strategies",

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
+from topicloom.algebra import dots
 from topicloom.arrays import Bools, Floats
 from topicloom.crowd import camps
 from topicloom.crowd.judgments import CONSTANT, MISLED, UNRELATED, Judgments, Screening
@@ -43,7 +44,7 @@ def screen(judgments: Judgments, job: Job) -> Screening:
         sizes = own_size * _sizes(judgments, rest)
         defined = (sizes > 1e-10) & (compared > 1)
         sizes = np.where(defined, sizes, np.inf)
-        fit = judgments.per_person(np.einsum("nj,nj->n", own, rest)) / np.sqrt(sizes)
+        fit = judgments.per_person(dots(own, rest)) / np.sqrt(sizes)
         if turn % _VARIANCE_EVERY == 0:
             # How much the correlation would vary if this person's answers were shuffled.
             shuffled = _trace(judgments, own, rest) / (np.maximum(compared - 1, 1) * sizes)
@@ -84,7 +85,7 @@ def _centred(judgments: Judgments, rows: Floats) -> Floats:
 
 
 def _sizes(judgments: Judgments, rows: Floats) -> Floats:
-    return judgments.per_person(np.einsum("nj,nj->n", rows, rows)).astype(np.float64)
+    return judgments.per_person(dots(rows, rows)).astype(np.float64)
 
 
 def _trace(judgments: Judgments, own: Floats, rest: Floats) -> Floats:

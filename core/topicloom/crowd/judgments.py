@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from topicloom.algebra import dots
 from topicloom.arrays import Bools, Floats, Ints, Sparse
 
 
@@ -95,12 +96,12 @@ class Judgments:
         """Each judgment's dot product with its item's row of `shares`."""
         if self.are_labels:
             return np.asarray(shares[self.items, self.values.astype(np.intp)])
-        return np.asarray(np.einsum("nj,nj->n", self.values, shares.take(self.items, axis=0)))
+        return np.asarray(dots(self.values, shares.take(self.items, axis=0)))
 
     def distances(self, shares: Floats) -> Floats:
         """Each judgment's squared distance to its item's row of `shares`."""
-        own = 1 if self.are_labels else np.einsum("nj,nj->n", self.values, self.values)
-        theirs = np.einsum("ij,ij->i", shares, shares)[self.items]
+        own = 1 if self.are_labels else dots(self.values, self.values)
+        theirs = dots(shares, shares)[self.items]
         return np.asarray(own - 2 * self.overlap(shares) + theirs).clip(min=0)
 
     def anchored(self, shares: Floats) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from topicloom.arrays import Floats, Ints
 from topicloom.errors import TopicloomError
 from topicloom.text.tokens import words_of
+from topicloom.wording import one_line
 
 _SHOWN, _TOPIC_WORDS, _CANDIDATES = 5, 8, 6
 _EXCERPT = 600
@@ -35,10 +36,6 @@ class Question:
     prompt: str
     options: list[str]
     answer: int
-
-
-def excerpt(text: str, limit: int = _EXCERPT) -> str:
-    return " ".join(text[:limit].split()) + "…" * (len(text) > limit)
 
 
 def _shuffled(prompt: str, right: str, wrong: list[str], rng: np.random.Generator) -> Question:
@@ -65,7 +62,7 @@ def _topic_intrusion(source: Source, row: int, rng: np.random.Generator) -> Ques
         return None
     intruder = rng.choice(ranked[max(3, len(ranked) // 2) :])
     right, *wrong = (", ".join(source.words[t][:_TOPIC_WORDS]) for t in [intruder, *ranked[:3]])
-    return _shuffled(excerpt(source.text(row)), right, wrong, rng)
+    return _shuffled(one_line(source.text(row), _EXCERPT), right, wrong, rng)
 
 
 def _theme(
@@ -76,11 +73,11 @@ def _theme(
     if 3 * turn + 3 > len(ranked):
         return None
     rows = ranked[[turn, len(ranked) // 2 + turn, -1 - turn]].tolist()
-    right, *wrong = options = [excerpt(source.text(row)) for row in rows]
+    right, *wrong = options = [one_line(source.text(row), _EXCERPT) for row in rows]
     theme = source.words[topic][:_SHOWN]
     if shown == "sentences":
         # A sentence out of one of the three would give the answer away.
-        theme = [excerpt(s, 240) for row, s in source.sentences[topic] if row not in rows][:_SHOWN]
+        theme = [one_line(s, 240) for row, s in source.sentences[topic] if row not in rows][:_SHOWN]
     if len(theme) < 3 or len(set(options)) < 3:
         return None
     return _shuffled(("\n" if shown == "sentences" else ", ").join(theme), right, wrong, rng)
@@ -119,12 +116,12 @@ def easy(source: Source, task: str, shown: str, rng: np.random.Generator) -> Que
         numbers = rng.choice(np.arange(11, 99), _SHOWN, replace=False)
         return _shuffled("", str(word).lower(), list(map(str, numbers)), rng)
     rows = rng.permutation(source.readable)[:40].tolist()
-    texts = list(dict.fromkeys(excerpt(source.text(row)) for row in rows))
+    texts = list(dict.fromkeys(one_line(source.text(row), _EXCERPT) for row in rows))
     own, *others = sorted(texts, key=lambda text: -min(len(set(words_of(text))), 16))
     words = sorted(dict.fromkeys(words_of(own)), key=len, reverse=True)
     others.sort(key=lambda text: len(set(words[:_TOPIC_WORDS]) & set(words_of(text))))
     if task == "themes":
-        theme = excerpt(own, 240) if shown == "sentences" else ", ".join(words[:_SHOWN])
+        theme = one_line(own, 240) if shown == "sentences" else ", ".join(words[:_SHOWN])
         return _shuffled(theme, own, others[:2], rng)
     alien = [word for each in source.words for word in each if word.lower() not in own.lower()]
     lists = [", ".join(rng.permutation(words[:12])[:_TOPIC_WORDS]) for _ in range(3)]

@@ -13,8 +13,8 @@ from topicloom.crowd.operations.facade import Crowd
 from topicloom.dialogue.operations import export as dialogue_export
 from topicloom.dialogue.operations.facade import Dialogues
 from topicloom.dialogue.tracking import Tracking
+from topicloom.drafts import replacing
 from topicloom.errors import TopicloomError, require_choice
-from topicloom.formats import writing
 from topicloom.formats.operations import export as tables
 from topicloom.formats.operations import respondents
 from topicloom.jobs import Job
@@ -99,7 +99,7 @@ def _export(shelf: Shelf, kind: str, path: Path, given: Choices, job: Job) -> Ex
         if path.suffix.lower() not in (".html", ".htm"):
             raise TopicloomError(f"The report is a web page. End {path.name} in .html.")
         content = page.report(shelf, _tracking(shelf, job), given.columns, day_first, job)
-        with writing.replacing(path) as draft:
+        with replacing(path) as draft:
             draft.write_text(content, "utf-8")
         return Exported(0, what="the report")
     if kind == "shares":

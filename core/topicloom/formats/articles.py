@@ -15,7 +15,6 @@ from topicloom.jobs import Job
 from topicloom.records import ImportReport
 
 _TITLES = ("title", "name", "article", "headline", "subject", "question", "topic", "page", "id")
-_FRONT_MATTER = re.compile(r"\A---\s*\n(.*?)\n---\s*\n", re.DOTALL)
 _HEADING = re.compile(r"\A\s*(?:#+[ \t]+(.+?)[ \t#\r]*|(.+?)\s*\n=+\r?)(?:\n|\Z)")
 _DUMP_PREVIEW = 50
 
@@ -43,7 +42,7 @@ def read_table(path: Path, how: How, job: Job) -> Table:
 def _titled(name: str, text: str) -> dict[str, str]:
     """By its front matter, its first heading, or else its file's name."""
     title = PurePosixPath(name).stem.replace("_", " ")
-    front = _FRONT_MATTER.match(text)
+    front = documents.FRONT_MATTER.match(text)
     text = text[front.end() :] if front else text
     if heading := _HEADING.match(text):
         title, text = heading[1] or heading[2], text[heading.end() :]

@@ -13,6 +13,7 @@ from topicloom.formats import archives, chats, folders, reading, roles, subtitle
 from topicloom.formats.kinds import kind_of
 from topicloom.formats.table import How, Table, head_of
 from topicloom.jobs import Job
+from topicloom.text.cleaning import letters
 from topicloom.wording import counted
 
 _NAMES = {
@@ -139,7 +140,7 @@ def _read_folder(path: Path, job: Job) -> Table:
 
 
 def guess(table: Table) -> dict[str, str | None]:
-    by_letters = {re.sub(r"[\W_]", "", name).casefold(): name for name in reversed(table.columns)}
+    by_letters = {letters(name): name for name in reversed(table.columns)}
     found = {
         role: next((by_letters[name] for name in names.split() if name in by_letters), None)
         for role, names in _NAMES.items()

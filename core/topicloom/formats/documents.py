@@ -16,7 +16,7 @@ _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _INLINE = (
     "a abbr b bdi cite code del em font i ins kbd mark q s small span strong sub sup time u wbr"
 )
-_FRONT_MATTER = re.compile(r"\A---\s*\n.*?\n---\s*\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"\A---\s*\n(.*?)\n---\s*\n", re.DOTALL)
 _LINE_BREAK = "\ue000"
 
 
@@ -43,7 +43,7 @@ def load(path: Path, kind: str, job: Job) -> Document:
     if kind == "markdown":
         from markdown_it import MarkdownIt
 
-        content = MarkdownIt().enable("table").render(_FRONT_MATTER.sub("", content))
+        content = MarkdownIt().enable("table").render(FRONT_MATTER.sub("", content))
     return _html(path, content, job)
 
 

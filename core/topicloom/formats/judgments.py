@@ -16,6 +16,7 @@ from topicloom.errors import TopicloomError, require_choice
 from topicloom.formats import platforms
 from topicloom.formats.table import Table
 from topicloom.jobs import Job
+from topicloom.text.cleaning import letters
 from topicloom.wording import counted
 
 MOST_CATEGORIES = 500
@@ -52,12 +53,8 @@ class Judged:
         return "labels" if self.values.ndim == 1 else "proportions"
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).casefold()
-
-
 def guess(table: Table, kind: str | None = None) -> dict[str, str | None]:
-    known = {_letters(name): name for name in reversed(table.columns)}
+    known = {letters(name): name for name in reversed(table.columns)}
     found = {
         role: next((known[name] for name in names.split() if name in known), None)
         for role, names in _NAMES.items()
@@ -70,7 +67,7 @@ def guess(table: Table, kind: str | None = None) -> dict[str, str | None]:
     shares = [name for name in rest if name in numeric and not _is_bookkeeping(name)]
     label = found["label"]
     if kind == "proportions" or (
-        kind is None and label in numeric and _letters(label or "") != "label" and shares
+        kind is None and label in numeric and letters(label or "") != "label" and shares
     ):
         found["label"] = None
     elif not label and len(rest) == 1:
@@ -79,7 +76,7 @@ def guess(table: Table, kind: str | None = None) -> dict[str, str | None]:
 
 
 def _is_bookkeeping(name: str) -> bool:
-    return bool(_BOOKKEEPING.fullmatch(_letters(name)))
+    return bool(_BOOKKEEPING.fullmatch(letters(name)))
 
 
 def _numeric(table: Table) -> set[str]:

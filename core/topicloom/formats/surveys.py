@@ -4,19 +4,13 @@ from collections.abc import Sequence
 
 from topicloom.cells import as_text
 from topicloom.errors import TopicloomError
-from topicloom.formats.table import Table
+from topicloom.formats.table import Table, unclashing
 from topicloom.records import QUESTION, RESPONDENT
-
-
-def _free(name: str, taken: Sequence[str]) -> str:
-    while name.casefold() in map(str.casefold, taken):
-        name = f"topicloom_{name}"
-    return name
 
 
 def with_joined(table: Table, names: Sequence[str]) -> tuple[Table, str]:
     """And the name of the column that is added."""
-    columns, text = list(map(table.column, names)), _free("text", table.columns)
+    columns, text = list(map(table.column, names)), unclashing("text", table.columns)
     joined = Table(table.path, [*table.columns, text], report=table.report)
     for place, row in zip(table.places, table.rows, strict=True):
         parts = (as_text(row.get(column)).strip() for column in columns)
@@ -35,7 +29,7 @@ def by_question(table: Table, names: Sequence[str], id: str | None) -> tuple[Tab
             f"{table.path.name} has a column “{clashes[0]}”, which several questions need for "
             "themselves. Rename it, or name it as the id."
         )
-    text, key = _free("text", others), _free("answer_id", others)
+    text, key = unclashing("text", others), unclashing("answer_id", others)
     long = Table(
         table.path,
         list(dict.fromkeys([key, RESPONDENT, QUESTION, text, *others])),

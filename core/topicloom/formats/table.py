@@ -177,3 +177,9 @@ def read_text(path: Path) -> str:
 def head_of(path: Path) -> str:
     with path.open(encoding=_encoding(path), errors="replace", newline="") as file:
         return file.read(50_000)
+
+
+def unclashing(name: str, taken: Sequence[str]) -> str:
+    while name.casefold() in map(str.casefold, taken):
+        name = f"topicloom_{name}"
+    return name

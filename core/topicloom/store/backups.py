@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 
+from topicloom.drafts import replacing
 from topicloom.errors import TopicloomError
 
 ANSWERS = frozenset({"answers", "checks", "judgments", "labelled_classes", "labelled_articles"})
@@ -51,9 +52,6 @@ def restore(project: Path, name: str) -> Path:
         raise TopicloomError(f"{project.name} has no backup “{name}”. List its backups first.")
     names = (f"{project.stem} of {name}{f' ({n})' * (n > 1)}.topicloom" for n in count(1))
     target = next(each for each in map(project.with_name, names) if not each.exists())
-    try:
-        shutil.copy(source, target)
-    except OSError as error:
-        target.unlink(missing_ok=True)
-        raise TopicloomError(f"Cannot write {target}: {error.strerror}.") from error
+    with replacing(target) as draft:
+        shutil.copy(source, draft)
     return target

@@ -4,11 +4,12 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database as Database
 
+from topicloom.drafts import replacing
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.store import backups, history, schema
@@ -90,23 +91,14 @@ class Store:
             self._lock.acquire()
             (job or Job()).check()
 
-        partial = path.with_name(f".{path.name}.part")
-        try:
-            partial.unlink(missing_ok=True)
-            # Not for more eyes than the project itself is.
-            partial.touch(self._mode | 0o600)
-            with (
-                self.read() as db,
-                self._explained_errors(path),
-                closing(sqlite3.connect(partial)) as copy,
-            ):
-                db.conn.backup(copy, pages=1024, progress=pause)
-            partial.replace(path)
-        except OSError as error:
-            raise TopicloomError(f"Cannot write {path}: {error.strerror}.") from error
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+        # Not for more eyes than the project itself is.
+        with (
+            replacing(path, self._mode | 0o600) as draft,
+            self.read() as db,
+            self._explained_errors(path),
+            closing(sqlite3.connect(draft)) as copy,
+        ):
+            db.conn.backup(copy, pages=1024, progress=pause)
 
     def close(self) -> None:
         with self._lock:

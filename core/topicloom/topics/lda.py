@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from topicloom.algebra import draw
 from topicloom.arrays import Floats, Ints, normalised
 from topicloom.jobs import Job
 from topicloom.text.corpus import Corpus
 from topicloom.topics.fitting import Evidence, Fitted, Start
 from topicloom.topics.sampler.chain import Chain
 from topicloom.topics.sampler.fold_in import fold_in
-from topicloom.topics.sampler.votes import draw
 from topicloom.topics.settings import SamplerSettings
 
 _FURTHER_SWEEPS = 60

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from topicloom.wording import counted
+from topicloom.wording import counted, one_line
 from topicloom_gui.dialogs.base import Dialog
-from topicloom_gui.widgets.basic import Reading, card, label, one_line, row, stack
+from topicloom_gui.widgets.basic import Reading, card, label, row, stack
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
 

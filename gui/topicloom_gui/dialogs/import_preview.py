@@ -20,21 +20,11 @@ from PySide6.QtWidgets import (
 
 from topicloom.project import Project
 from topicloom.records import ADDED, ALL_SHEETS, FORMATS, JUDGED, ROLES, Preview
-from topicloom.wording import counted
+from topicloom.wording import counted, one_line
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.jobs import Latest, Runner
-from topicloom_gui.widgets.basic import (
-    button,
-    combo,
-    framed,
-    label,
-    one_line,
-    refill,
-    row,
-    stack,
-    table,
-)
+from topicloom_gui.widgets.basic import button, combo, framed, label, refill, row, stack, table
 
 _TITLES = {"tag": "Tags", "pairs": "Answers to pairs", "batch": "Answers to a batch"}
 _WITHOUT = {

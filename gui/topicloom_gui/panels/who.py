@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from topicloom.wording import one_line
 from topicloom_gui.dialogs.picker import Picker
-from topicloom_gui.widgets.basic import one_line
 from topicloom_gui.workspace import Workspace
 
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip
 
-from topicloom.wording import percent
+from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
-from topicloom_gui.widgets.basic import Chart, one_line, tooltip
+from topicloom_gui.widgets.basic import Chart, tooltip
 
 _RIGHT, _CENTRE = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
 

@@ -23,16 +23,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from topicloom.wording import one_line
 from topicloom_gui.actions import key_of
 
 Index = QModelIndex | QPersistentModelIndex
 Part = QWidget | QLayout | None  # None is stretch.
 
 _MOST_SHOWN = 30_000
-
-
-def one_line(text: str, limit: int = 300) -> str:
-    return " ".join(text[:limit].split()) + "…" * (len(text) > limit)
 
 
 def tooltip(text: str) -> str:
@@ -95,6 +92,11 @@ def framed(layout: QLayout, role: str = "") -> QFrame:
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
+
+
+def under_tabs(layout: QLayout) -> QFrame:
+    layout.setContentsMargins(0, 12, 0, 0)
+    return framed(layout)
 
 
 def card(*parts: Part) -> QFrame:

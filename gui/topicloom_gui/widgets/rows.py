@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from topicloom_gui.widgets.basic import Index, one_line, table, tooltip
+from topicloom.wording import one_line
+from topicloom_gui.widgets.basic import Index, table, tooltip
 
 _ROOT, _Role = QModelIndex(), Qt.ItemDataRole
 _DISPLAY = _Role.DisplayRole.value

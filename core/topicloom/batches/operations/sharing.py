@@ -18,8 +18,9 @@ from topicloom.crowd.operations import judging, making
 from topicloom.crowd.operations.pair_votes import SIDES
 from topicloom.crowd.rounds import mixed
 from topicloom.crowd.settings import PAIRS, PROPORTIONS, QUESTIONS, STUDY
+from topicloom.drafts import replacing_folder
 from topicloom.errors import TopicloomError, require_choice
-from topicloom.formats import pages, writing
+from topicloom.formats import pages
 from topicloom.formats.platforms import PLATFORMS
 from topicloom.formats.tasks import Task, Work
 from topicloom.jobs import Job
@@ -91,7 +92,7 @@ def share(shelf: Shelf, round: Round | None, folder: Path, plan: Plan, job: Job)
         [],
     )
     works = [replace(work, tasks=[task for task, _ in mixed(hand, known, rng)]) for hand in hands]
-    with writing.replacing_folder(folder) as draft:
+    with replacing_folder(folder) as draft:
         if plan.form in PLATFORMS:
             _for_platform(draft, works[0], plan.form)
         for person, each in zip(people, works, strict=True) if plan.form not in PLATFORMS else ():

@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma
 
-from topicloom.arrays import Floats, Ints, normalised
+from topicloom.algebra import draw
+from topicloom.arrays import Floats, normalised
 from topicloom.crowd import camps, skill
 from topicloom.crowd.judgments import CONSTANT, Estimate, Judgments
 from topicloom.crowd.task import Task
@@ -123,9 +124,3 @@ def gibbs(task: Task) -> Estimate:
         truth = answers.posterior(np.log(rates), np.log(sizes + _TINY))
         total += truth * (sweep >= sweeps // 5)
     return _result(task, answers, normalised(total))
-
-
-def draw(shares: Floats, rng: np.random.Generator) -> Ints:
-    """A category from each row."""
-    passed = shares.cumsum(axis=1) < rng.random(len(shares))[:, None]
-    return np.asarray(passed.sum(axis=1).clip(max=shares.shape[1] - 1))

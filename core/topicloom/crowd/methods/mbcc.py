@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import digamma
 
+from topicloom.algebra import draw
 from topicloom.arrays import Floats, normalised
 from topicloom.crowd.judgments import Estimate, Judgments
 from topicloom.crowd.methods import confusion
@@ -52,6 +53,6 @@ def _expected(counts: Floats) -> Floats:
 def ibcc(task: Task) -> Estimate:
     """IBCC reads one label, drawn from each pie, and takes each item to have one category."""
     given = task.judgments
-    labels = confusion.draw(given.values.astype(np.float32), task.rng())
+    labels = draw(given.values.astype(np.float32), task.rng())
     drawn = Judgments(given.items, given.people, labels, given.known, given.person_count)
     return confusion.variational(replace(task, judgments=drawn))

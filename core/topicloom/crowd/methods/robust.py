@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from topicloom.algebra import dots
 from topicloom.arrays import Floats, normalised
 from topicloom.crowd.honesty import others
 from topicloom.crowd.judgments import Estimate
@@ -24,7 +25,7 @@ def robust(task: Task) -> Estimate:
     for turn in range(_ROUNDS):
         task.job.progress("Finding the consensus", turn / _ROUNDS)
         theirs = others(judgments, weights, mean, 0.001)
-        gaps = _squares(values - theirs)
+        gaps = dots(apart := values - theirs, apart)
         usual = max(float(say @ gaps) / max(float(say.sum()), 1e-9), 1e-6)
         own = (judgments.per_person(gaps * witness) + _PRIOR_ITEMS * usual) / (
             witnessed + _PRIOR_ITEMS
@@ -38,13 +39,9 @@ def robust(task: Task) -> Estimate:
     return Estimate(normalised(judgments.tally(weights) + shrinkage * mean), weights=weights)
 
 
-def _squares(rows: Floats) -> Floats:
-    return np.asarray(np.einsum("nj,nj->n", rows, rows))
-
-
 def _shrinkage(own: Floats, theirs: Floats, say: Floats) -> float:
     """How many judgments the overall mean is worth: more where people's answers are noisy."""
-    signal, total = float(say @ np.einsum("nj,nj->n", own, theirs)), float(say @ _squares(own))
+    signal, total = float(say @ dots(own, theirs)), float(say @ dots(own, own))
     if say.sum() < _FEWEST_TO_SHRINK or total < 1e-9:
         return 0
     return float(np.clip((total - signal) / max(2 * signal, 1e-9), 0, 1))

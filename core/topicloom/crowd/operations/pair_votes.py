@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from topicloom.arrays import Ints
+from topicloom.arrays import Ints, numbered
 from topicloom.crowd import skill
 from topicloom.crowd.consensus import Sheet
 from topicloom.crowd.judgments import Judgments
-from topicloom.crowd.operations.sheets import numbered, paces
+from topicloom.crowd.operations.sheets import paces
 from topicloom.jobs import Job
 from topicloom.records import VOTES
 from topicloom.store import answers, people

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from topicloom.arrays import Floats, Ints, normalised
+from topicloom.arrays import Floats, Ints, normalised, numbered
 from topicloom.crowd.consensus import Sheet
 from topicloom.crowd.judgments import Judgments
 from topicloom.crowd.settings import LABELS, PROPORTIONS, STUDY
@@ -15,12 +15,6 @@ from topicloom.records import CODES, Round
 from topicloom.store import people, rounds
 from topicloom.store.database import Store
 from topicloom.store.rounds import StoredItem
-
-
-def numbered[Key](keys: Iterable[Key]) -> tuple[Ints, list[Key]]:
-    """Each key's place among the distinct ones, and those in order of appearance."""
-    places: dict[Key, int] = {}
-    return np.array([places.setdefault(key, len(places)) for key in keys], np.int64), list(places)
 
 
 def paces(timed: Iterable[tuple[str, float | None]]) -> dict[str, float]:

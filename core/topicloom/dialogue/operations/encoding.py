@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from topicloom.arrays import Floats
+from topicloom.arrays import Floats, numbered
 from topicloom.dialogue import words
 from topicloom.dialogue.articles.index import READ, Index, index_words, joined_vectors, lead
 from topicloom.dialogue.operations.contents import Contents
@@ -51,9 +51,8 @@ class Encoding:
     def _cached(self, texts: Sequence[str], owner: int, job: Job) -> Floats:
         if self.name == WORDS:
             return words.embed(texts, self._stems, job)
-        places: dict[str, int] = {}
-        rows = [places.setdefault(text, len(places)) for text in texts]
-        return encoding.cached(self.shelf, self.name, list(places), owner, job)[rows]
+        rows, distinct = numbered(texts)
+        return encoding.cached(self.shelf, self.name, distinct, owner, job)[rows]
 
     def embed(self, texts: Sequence[str], job: Job) -> Floats:
         if self.name == WORDS:

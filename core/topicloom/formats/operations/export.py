@@ -9,8 +9,10 @@ import numpy as np
 
 from topicloom.arrays import Ints
 from topicloom.cells import ABSENT
+from topicloom.drafts import replacing
 from topicloom.errors import TopicloomError
 from topicloom.formats import writing
+from topicloom.formats.table import unclashing
 from topicloom.jobs import Job
 from topicloom.records import Exported, Pair
 from topicloom.store import answers, checks, imports, texts
@@ -56,7 +58,7 @@ def write_picture(store: Store, path: Path, svg: str) -> None:
 
 def write_bytes(store: Store, path: Path, content: bytes) -> None:
     require_replaceable(store, path)
-    with writing.replacing(path) as draft:
+    with replacing(path) as draft:
         draft.write_bytes(content)
 
 
@@ -64,9 +66,7 @@ def beside(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
     """The user's columns, then ours, renamed where they clash."""
     columns = list(theirs)
     for name in ours:
-        while name.casefold() in map(str.casefold, columns):
-            name = f"topicloom_{name}"
-        columns.append(name)
+        columns.append(unclashing(name, columns))
     return columns
 
 

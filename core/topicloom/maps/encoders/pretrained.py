@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from topicloom.algebra import blocks, sample_of, singular_axes, summing, unit
-from topicloom.arrays import Floats
+from topicloom.arrays import Floats, numbered
 from topicloom.jobs import Job
 from topicloom.maps.encoders.sentences import Sentences, State
 from topicloom.text.keywords import rarities, word_vectors
@@ -29,9 +29,8 @@ class Pretrained:
         return {"rarity": rarities(counts), "axes": axes.astype(np.float16)}
 
     def vectors(self, state: State, sentences: Sentences, job: Job) -> Floats:
-        places: dict[str, int] = {}
-        distinct = np.array([places.setdefault(text, len(places)) for text in sentences.texts])
-        embeddings, axes = self._embed(list(places)), state["axes"].astype(np.float32)
+        distinct, texts = numbered(sentences.texts)
+        embeddings, axes = self._embed(texts), state["axes"].astype(np.float32)
         width = embeddings.shape[1]
         result = np.empty((len(sentences), width + axes.shape[1]), np.float16)
         for rows in blocks(len(result), partial(job.progress, "Reading sentences")):

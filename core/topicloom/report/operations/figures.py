@@ -9,11 +9,7 @@ from topicloom.crowd.scores import Findings
 from topicloom.dialogue.tracking import Tracking
 from topicloom.topics.run import Run
 from topicloom.topics.trends import Breakdown
-from topicloom.wording import counted, percent
-
-
-def shorten(name: str, most: int) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+from topicloom.wording import counted, one_line, percent
 
 
 def topics(run: Run) -> str:
@@ -32,7 +28,7 @@ def shares(run: Run, found: Breakdown, column: str | None) -> str:
             f"Share of each {found.period}’s texts", series, found.labels, found.shares
         )
     groups = [
-        f"{shorten(name, 15)} ({n:,})"
+        f"{one_line(name, 15)} ({n:,})"
         for name, n in zip(found.labels, found.counts.sum(axis=1), strict=True)
     ]
     return charts.heat(f"Topics by {column}", names, groups, found.shares.T)

@@ -10,7 +10,6 @@ from topicloom.coding.operations.facade import Codebook
 from topicloom.colours import channels, ink_on, topic_colour
 from topicloom.crowd.operations.facade import Crowd
 from topicloom.crowd.settings import METHODS, PAIRS, STUDY, TASKS
-from topicloom.crowd.studies import excerpt
 from topicloom.dialogue.tracking import Tracking
 from topicloom.errors import AmbiguousDates, TopicloomError
 from topicloom.formats import pages
@@ -25,7 +24,7 @@ from topicloom.store import imports, steering, texts
 from topicloom.topics.operations import browse, checking
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.run import Run
-from topicloom.wording import counted, percent
+from topicloom.wording import counted, one_line, percent
 
 _MOST_COLUMNS, _MOST_GROUPS, _EXAMPLES = 4, 12, 3
 
@@ -113,7 +112,7 @@ def _topics(shelf: Shelf, run: Run) -> Section:
         section.topics.append({
             "id": topic.id, "name": topic.name, "colour": colour, "ink": ink_on(*channels(colour)),
             "size": counted(topic.size, "text"), "words": ", ".join(topic.words[:8]),
-            "examples": [excerpt(each.text, 260) for each in typical],
+            "examples": [one_line(each.text, 260) for each in typical],
         })  # fmt: skip
     return section
 

@@ -12,7 +12,8 @@ from topicloom.arrays import Bools, Floats, Ints, positions
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.store import embeddings, preferences
-from topicloom.text import encoders
+from topicloom.text.encoders.encoder import Encoder
+from topicloom.text.encoders.loading import load
 from topicloom.topics.operations.shelf import Shelf
 
 
@@ -29,8 +30,8 @@ class _Vectors:
         self.values[rows], self.missing[rows] = vectors, False
 
 
-def encoder_named(shelf: Shelf, name: str, job: Job) -> encoders.Encoder:
-    return shelf.keep("encoder", name, lambda: encoders.load(name, job), job)
+def encoder_named(shelf: Shelf, name: str, job: Job) -> Encoder:
+    return shelf.keep("encoder", name, lambda: load(name, job), job)
 
 
 def fresh(shelf: Shelf, name: str, texts: Sequence[str], job: Job, alone: bool = False) -> Floats:
@@ -58,7 +59,7 @@ def cached(shelf: Shelf, name: str, texts: Sequence[str], last_import: int, job:
 
 
 def _encoded(
-    name: str, encoder: encoders.Encoder, texts: Sequence[str], wanted: Bools, job: Job
+    name: str, encoder: Encoder, texts: Sequence[str], wanted: Bools, job: Job
 ) -> Iterator[tuple[Ints, Floats]]:
     if not job.scheduler:
         return encoder.encode(texts, job, wanted)
@@ -69,8 +70,8 @@ def _encoded(
 
 
 @lru_cache(1)
-def _workers_own(name: str) -> encoders.Encoder:
-    return encoders.load(name, Job())
+def _workers_own(name: str) -> Encoder:
+    return load(name, Job())
 
 
 def _on_worker(wanted: tuple[str, str], texts: list[str], _: Job) -> Floats:

@@ -6,17 +6,12 @@ a "different" vote's have two. Only these texts need their shares drawn; the res
 
 import numpy as np
 
+from topicloom.algebra import draw
 from topicloom.arrays import Floats, Ints, normalised
 from topicloom.records import VOTES
 from topicloom.topics.fitting import Evidence
 
 _TINY = 1e-100
-
-
-def draw(weights: Floats, rng: np.random.Generator) -> Ints:
-    """A column for each row, in proportion to its weight."""
-    sums = weights.cumsum(axis=1)
-    return np.asarray((sums < rng.random((len(sums), 1)) * sums[:, -1:]).sum(axis=1))
 
 
 class Votes:

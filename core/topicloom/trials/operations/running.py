@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from topicloom import cluster
-from topicloom.arrays import Ints, positions
+from topicloom.arrays import Ints, numbered, positions
 from topicloom.background import preload
 from topicloom.crowd.operations import pair_votes
-from topicloom.crowd.operations.sheets import numbered
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.store import results

@@ -3,7 +3,7 @@
 from topicloom.crowd.consensus import Consensus
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.rounds.base import RoundView
-from topicloom_gui.widgets.basic import framed, label, stack
+from topicloom_gui.widgets.basic import label, stack, under_tabs
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
 
@@ -14,8 +14,7 @@ class ByCode(RoundView):
         self.table = RowTable("Agreement on each code")
         note = "Krippendorff’s alpha on whether a code was given: 1 is perfect, and 0 is chance."
         layout = stack(label(note, wrap=True), self.table, gap=12)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.table)
         self._query = Latest(workspace.runner, self._show)
 

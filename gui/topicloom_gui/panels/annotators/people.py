@@ -4,7 +4,7 @@ from functools import partial
 
 from topicloom.crowd.consensus import ENOUGH, Annotator, Consensus
 from topicloom.crowd.settings import STUDY
-from topicloom.wording import counted
+from topicloom.wording import counted, one_line
 from topicloom_gui.actions import Actions
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.annotators.matrix import Matrix
@@ -15,10 +15,10 @@ from topicloom_gui.widgets.basic import (
     card,
     framed,
     label,
-    one_line,
     row,
     scrolling,
     stack,
+    under_tabs,
 )
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
@@ -48,8 +48,7 @@ class People(RoundView):
         body.setStretch(0, 6)
         body.setStretch(1, 5)
         layout = stack(self.agreement, body, gap=12)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.table)
         self._query = Latest(workspace.runner, self._show)
         self.table.chosen.connect(self._show_person)

@@ -9,7 +9,7 @@ from topicloom_gui.dialogs.coding import CodeDialog
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers
 from topicloom_gui.panels.rounds.base import RoundView
-from topicloom_gui.widgets.basic import ActionButton, button, framed, label, row, stack
+from topicloom_gui.widgets.basic import ActionButton, button, label, row, stack, under_tabs
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
 
@@ -22,8 +22,7 @@ class Book(RoundView):
         self.fit = button("Let the model code the rest…", actions["fit_guided"].trigger, "primary")
         top = row(*(ActionButton(actions[name]) for name in names), None, self.fit)
         layout = stack(top, self.table, self.note, gap=10)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.table)
         self._query = Latest(workspace.runner, self._show)
         self.table.chosen.connect(self.handlers_changed)

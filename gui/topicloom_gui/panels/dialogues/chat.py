@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from topicloom.dialogue.tracking import Turn
-from topicloom.wording import percent
+from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_mark, draw_text
-from topicloom_gui.widgets.basic import Index, column, one_line
+from topicloom_gui.widgets.basic import Index, column
 
 _ROOT = QModelIndex()
 _MOST_SHOWN, _NEARBY = 3000, 16

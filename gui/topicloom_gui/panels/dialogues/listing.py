@@ -9,20 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOpti
 
 from topicloom.dialogue.timeline import runs_of
 from topicloom.dialogue.tracking import Tracking
-from topicloom.wording import counted
+from topicloom.wording import counted, one_line
 from topicloom_gui import theme
 from topicloom_gui.jobs import Latest, Runner
 from topicloom_gui.widgets.badges import badge, draw_text
-from topicloom_gui.widgets.basic import (
-    Index,
-    column,
-    combo,
-    label,
-    one_line,
-    refill,
-    stack,
-    tooltip,
-)
+from topicloom_gui.widgets.basic import Index, column, combo, label, refill, stack, tooltip
 
 _ROOT = QModelIndex()
 

@@ -13,7 +13,7 @@ from topicloom.arrays import Ints, normalised
 from topicloom.dialogue.evaluation import Evaluation
 from topicloom.dialogue.tracking import Tracking
 from topicloom.errors import TopicloomError
-from topicloom.wording import percent
+from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import badge
 from topicloom_gui.widgets.basic import (
@@ -22,7 +22,6 @@ from topicloom_gui.widgets.basic import (
     card,
     framed,
     label,
-    one_line,
     row,
     stack,
     table,

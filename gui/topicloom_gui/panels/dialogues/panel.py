@@ -11,7 +11,7 @@ from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.dialogues.listing import Listing
 from topicloom_gui.panels.dialogues.overview import Overview
 from topicloom_gui.panels.dialogues.replay import Replay
-from topicloom_gui.widgets.basic import ActionButton, Empty, framed, row, stack
+from topicloom_gui.widgets.basic import ActionButton, Empty, framed, row, stack, under_tabs
 from topicloom_gui.workspace import Workspace
 
 _PURPOSE = (
@@ -38,8 +38,7 @@ class DialoguesPanel(Panel):
             ("Overview", (self.overview,)),
         ):
             layout = row(*parts, gap=12)
-            layout.setContentsMargins(0, 10, 0, 0)
-            self.tabs.addTab(framed(layout), name)
+            self.tabs.addTab(under_tabs(layout), name)
         self._page = framed(stack(self.tabs, margin=12))
         self._page.setFocusProxy(self.replay)
         self._empty = Empty("No dialogues yet", _PURPOSE, actions["import_dialogues"])

@@ -4,9 +4,10 @@ import qtawesome
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
+from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.actions import Actions, key_of
-from topicloom_gui.widgets.basic import button, combo, label, one_line, refill, row
+from topicloom_gui.widgets.basic import button, combo, label, refill, row
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16)
 _MILLISECONDS_PER_TURN = 1600

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from topicloom.dialogue.live import Live
 from topicloom.dialogue.tracking import Prediction, Turn
 from topicloom.jobs import Job
+from topicloom.wording import one_line
 from topicloom_gui.jobs import Latest
-from topicloom_gui.widgets.basic import one_line
 from topicloom_gui.workspace import Workspace
 
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from topicloom.dialogue.tracking import Turn
-from topicloom.wording import percent
+from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.actions import Actions
 from topicloom_gui.jobs import Latest
@@ -27,7 +27,6 @@ from topicloom_gui.widgets.basic import (
     Reading,
     framed,
     label,
-    one_line,
     row,
     stack,
     tooltip,

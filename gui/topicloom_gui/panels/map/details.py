@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTab
 
 from topicloom.arrays import Ints
 from topicloom.maps.atlas import Region, Sentence, SentenceMap
-from topicloom.wording import counted, percent
+from topicloom.wording import counted, one_line, percent
 from topicloom_gui.actions import Actions
 from topicloom_gui.panels.map.excerpts import Excerpts
 from topicloom_gui.widgets.basic import (
@@ -18,7 +18,6 @@ from topicloom_gui.widgets.basic import (
     button,
     framed,
     label,
-    one_line,
     row,
     stack,
     tooltip,

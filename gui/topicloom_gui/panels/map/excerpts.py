@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from topicloom.arrays import Ints
 from topicloom.maps.atlas import Sentence
+from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
-from topicloom_gui.widgets.basic import Index, column, one_line
+from topicloom_gui.widgets.basic import Index, column
 from topicloom_gui.widgets.pages import Pages
 
 _PAGE, _MOST_PAGES = 20, 5

@@ -6,9 +6,10 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from topicloom.maps.layers import Key, Layer, Scale, blend
+from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_mark, draw_text
-from topicloom_gui.widgets.basic import framed, label, one_line, stack
+from topicloom_gui.widgets.basic import framed, label, stack
 
 _ROW = 22
 

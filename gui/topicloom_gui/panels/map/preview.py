@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from topicloom.wording import counted
+from topicloom.wording import counted, one_line
 from topicloom_gui.panels.map.canvas import Canvas
-from topicloom_gui.widgets.basic import label, one_line, stack
+from topicloom_gui.widgets.basic import label, stack
 from topicloom_gui.workspace import Workspace
 
 _WIDTH = 290

@@ -19,11 +19,11 @@ from topicloom_gui.widgets.basic import (
     Line,
     card,
     combo,
-    framed,
     label,
     refill,
     row,
     stack,
+    under_tabs,
 )
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
@@ -56,8 +56,7 @@ class Runs(View):
             self.against,
         )
         layout = stack(top, self.table, self.about, card(meanings), gap=10)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.table)
         self._query = Latest(workspace.runner, self._show, self._refuse)
         self.against.activated.connect(self.invalidate)

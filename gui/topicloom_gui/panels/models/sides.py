@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import View
-from topicloom_gui.widgets.basic import button, combo, framed, label, refill, row, stack
+from topicloom_gui.widgets.basic import button, combo, label, refill, row, stack, under_tabs
 from topicloom_gui.widgets.rows import RowTable
 from topicloom_gui.workspace import Workspace
 
@@ -20,8 +20,7 @@ class Sides(View):
         self.show_moved = button("Show this row’s moved texts", self._show_moved)
         top = row(label("From"), self.first, label("to"), self.second, None)
         layout = stack(top, self.summary, self.table, row(self.show_moved, None), gap=12)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.table)
         self._query = Latest(workspace.runner, self._show)
         for each in (self.first, self.second):

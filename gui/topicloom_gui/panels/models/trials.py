@@ -23,6 +23,7 @@ from topicloom_gui.widgets.basic import (
     row,
     scrolling,
     stack,
+    under_tabs,
 )
 from topicloom_gui.widgets.line_chart import LineChart
 from topicloom_gui.workspace import Workspace
@@ -45,8 +46,7 @@ class Trial(View):
         top = row(self.note, self.use)
         top.setStretch(0, 1)
         layout = row(side, card(top, self.chart), gap=12)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.go)
 
     @abstractmethod

@@ -6,14 +6,14 @@ from topicloom.errors import TopicloomError
 from topicloom.records import BATCH, STRATEGIES, VOTES, Pair
 from topicloom.topics.run import Run
 from topicloom.topics.settings import MODELS
-from topicloom.wording import counted
+from topicloom.wording import counted, one_line
 from topicloom_gui.actions import Actions
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, View
 from topicloom_gui.panels.pairs.feed import Feed, Fetch
 from topicloom_gui.panels.pairs.question import Question, verdict
 from topicloom_gui.widgets.bar_chart import Bar, BarChart
-from topicloom_gui.widgets.basic import card, combo, framed, label, one_line, refill, row
+from topicloom_gui.widgets.basic import card, combo, label, refill, row, under_tabs
 from topicloom_gui.workspace import Workspace
 
 _MOST_STEPS = 30
@@ -41,8 +41,7 @@ class Asking(View):
             self._pairs_in_batch = len(workspace.project.find()) // 2
             side.hide()
         layout = row(self.question, side, gap=14)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.question)
         self._resume()
         self.feed.changed.connect(self._show_pair)

@@ -10,7 +10,7 @@ from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, View
 from topicloom_gui.panels.pairs.feed import Feed, Fetch
 from topicloom_gui.panels.pairs.question import Question
-from topicloom_gui.widgets.basic import Empty, card, framed, label, row
+from topicloom_gui.widgets.basic import Empty, card, label, row, under_tabs
 from topicloom_gui.workspace import Workspace
 
 # Figures that moved with each answer would give away what the model had thought.
@@ -54,8 +54,7 @@ class Checking(View):
         )
         side.setFixedWidth(290)
         layout = row(self.question, side, gap=14)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self._page = framed(layout)
+        self._page = under_tabs(layout)
         self._empty = Empty(
             "No topics to check",
             "Here you measure how well the topics match your judgment.",

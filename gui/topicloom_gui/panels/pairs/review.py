@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView
 
 from topicloom.jobs import Job
 from topicloom.records import VOTES, Answer, Pair
+from topicloom.wording import one_line
 from topicloom_gui.actions import Actions
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, View
@@ -15,12 +16,11 @@ from topicloom_gui.panels.pairs.question import TwoTexts, verdict
 from topicloom_gui.widgets.basic import (
     ActionButton,
     Index,
-    framed,
     label,
-    one_line,
     row,
     stack,
     table,
+    under_tabs,
 )
 from topicloom_gui.workspace import Workspace
 
@@ -83,8 +83,7 @@ class Review(View):
             row(*tools, None),
             gap=12,
         )
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(framed(layout))
+        self.addWidget(under_tabs(layout))
         self.setFocusProxy(self.table)
         self.table.selectionModel().currentRowChanged.connect(self._show_current)
         self.only_doubted.toggled.connect(self.invalidate)

@@ -12,7 +12,15 @@ from topicloom_gui.actions import Actions
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers
 from topicloom_gui.panels.rounds.base import RoundView
-from topicloom_gui.widgets.basic import ActionButton, Empty, Part, framed, label, row, stack
+from topicloom_gui.widgets.basic import (
+    ActionButton,
+    Empty,
+    Part,
+    label,
+    row,
+    stack,
+    under_tabs,
+)
 from topicloom_gui.workspace import Workspace
 
 _OWN_STEPS, _FEW = ("Judgment", "Skip item"), 10
@@ -34,8 +42,7 @@ class Judging(RoundView):
         bottom.setStretch(bottom.count() - 1, 1)
         layout = stack(top, body, bottom, gap=12)
         layout.setStretch(1, 1)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self._page = framed(layout)
+        self._page = under_tabs(layout)
         self.finished = Empty(
             "You have finished this round",
             "The next tab has the results. Someone else can go on here under their own name.",

@@ -65,7 +65,7 @@ class ProportionsPanel(RoundPanel):
 
     @property
     def method(self) -> str | None:
-        return str(self.review.method.currentData())
+        return self.review.chosen_method
 
     def first_tab(self, round: Round) -> int:
         return int(bool(round.details.get("imported")))

@@ -26,6 +26,7 @@ from topicloom_gui.widgets.basic import (
     row,
     scrolling,
     stack,
+    under_tabs,
 )
 from topicloom_gui.widgets.intervals import IntervalChart
 from topicloom_gui.workspace import Workspace
@@ -101,8 +102,7 @@ class Results(RoundView):
             None,
             gap=12,
         )
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.addWidget(scrolling(framed(layout)))
+        self.addWidget(scrolling(under_tabs(layout)))
         self._cards, self._is_blind = (
             [self.accuracy.parentWidget() or self, self.plurality.parentWidget() or self],
             False,

@@ -10,9 +10,9 @@ from topicloom.arrays import Ints, positions
 from topicloom.cells import as_text, natural_order
 from topicloom.records import Text
 from topicloom.topics.run import NO_TOPIC
-from topicloom.wording import percent
+from topicloom.wording import one_line, percent
 from topicloom_gui.widgets.badges import badge
-from topicloom_gui.widgets.basic import Index, one_line
+from topicloom_gui.widgets.basic import Index
 from topicloom_gui.widgets.pages import Pages
 from topicloom_gui.workspace import Workspace
 

@@ -12,7 +12,7 @@ from topicloom.arrays import Ints
 from topicloom.jobs import Job
 from topicloom.records import NO_CODE, RunInfo
 from topicloom.topics.run import NO_TOPIC
-from topicloom.wording import counted, deletion_question
+from topicloom.wording import counted, deletion_question, one_line
 from topicloom_gui.actions import Actions
 from topicloom_gui.dialogs.base import confirm
 from topicloom_gui.dialogs.fit import FitDialog
@@ -29,7 +29,6 @@ from topicloom_gui.widgets.basic import (
     combo,
     framed,
     label,
-    one_line,
     refill,
     row,
     stack,

@@ -8,10 +8,10 @@ from topicloom.arrays import largest
 from topicloom.cells import as_text
 from topicloom.records import Text
 from topicloom.topics.run import Run, Topic
-from topicloom.wording import percent
+from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_badge, draw_bar, draw_text
-from topicloom_gui.widgets.basic import ActionButton, Reading, label, one_line, row, stack
+from topicloom_gui.widgets.basic import ActionButton, Reading, label, row, stack
 
 _MOST_SHARES = 4
 _MOST_CELLS = 8

@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
 from topicloom.arrays import largest
 from topicloom.records import Text
 from topicloom.topics.run import Run, Topic
+from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_badge
-from topicloom_gui.widgets.basic import Index, card, label, one_line, row, tooltip
+from topicloom_gui.widgets.basic import Index, card, label, row, tooltip
 from topicloom_gui.workspace import Workspace
 
 _RIVAL = Qt.ItemDataRole.UserRole

@@ -17,7 +17,17 @@ from topicloom_gui.panels.topics.examples import Examples
 from topicloom_gui.panels.topics.overview import Overview
 from topicloom_gui.panels.topics.shares import Shares
 from topicloom_gui.panels.topics.topic_list import TopicList
-from topicloom_gui.widgets.basic import ActionButton, Empty, button, card, framed, label, row, stack
+from topicloom_gui.widgets.basic import (
+    ActionButton,
+    Empty,
+    button,
+    card,
+    framed,
+    label,
+    row,
+    stack,
+    under_tabs,
+)
 from topicloom_gui.workspace import Workspace
 
 _PURPOSE = "Here you see what your texts are about, and rename, merge and split the topics."
@@ -35,10 +45,9 @@ class TopicsPanel(Panel):
             "Similar topics lie close together. Area shows the number of texts.", "muted"
         )
         mapped = stack(card(self.overview, legend))
-        mapped.setContentsMargins(0, 12, 0, 0)
         self.overview.setSizePolicy(self.list.sizePolicy())
         self.tabs.addTab(self.examples, "Examples")
-        self.tabs.addTab(framed(mapped), "Overview")
+        self.tabs.addTab(under_tabs(mapped), "Overview")
         self.tabs.addTab(self.shares, "Groups and time")
         self._all = button("", self._show_texts)
         tools = [ActionButton(actions[name]) for name in ("rename", "merge", "split", "move")]
