@@ -33,7 +33,7 @@ PANELS = {
 # The commands that need no project.
 STARTERS = (
     "import", "import_folder", "import_answers", "import_dialogues", "import_articles",
-    "import_codebook", "paste", "open", "sample", "cluster",
+    "import_article_folder", "import_codebook", "paste", "open", "sample", "cluster",
 )  # fmt: skip
 CLASS_KEYS = 9
 SPECS = [
@@ -44,6 +44,7 @@ SPECS = [
     Spec("open", "File", "Open project…", ("Ctrl+O",), True),
     Spec("sample", "File", "Open the sample"),
     Spec("save_copy", "File", "Save a copy…"),
+    Spec("back_up", "File", "Back up now"),
     Spec("restore", "File", "Restore a backup…"),
     Spec("export_texts", "File", "Export texts…", ("Ctrl+E",), True),
     Spec("export_topics", "File", "Export topics…"),
@@ -129,6 +130,7 @@ SPECS = [
     Spec("place", "Map", "Place another file's texts…"),
     Spec("import_dialogues", "Dialogues", "Import dialogues…"),
     Spec("import_articles", "Dialogues", "Import articles…"),
+    Spec("import_article_folder", "Dialogues", "Import a folder of articles…"),
     Spec("train", "Dialogues", "Train the tracker…", ("Ctrl+D",)),
     Spec("classes", "Dialogues", "Edit classes…", ("E",)),
     Spec("overview", "Dialogues", "Overview or replay", ("O",)),

@@ -57,6 +57,9 @@ class Commands:
             "import_answers": partial(
                 files.ask_for_texts, window, partial(self.preview_import, kind=ANSWERS)
             ),
+            "import_article_folder": partial(
+                files.ask_for_folder, window, partial(self.preview_import, kind="articles")
+            ),
             "cluster": self._ask_cluster,
             "paste": self._paste,
             "open": partial(files.ask_for_project, window, self.open_project),

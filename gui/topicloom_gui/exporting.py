@@ -48,6 +48,8 @@ class Exports:
             kinds += ["consensus", "annotators", *["judgments"] * bool(round.id)]
             kinds += ["study"] * (round.kind == STUDY)
         found: Handlers = {f"export_{kind}": partial(self._export, kind) for kind in kinds}
+        if "turns" in kinds:
+            found.setdefault("export_texts", found["export_turns"])
         found["save_chart"] = partial(saving_charts.ask, self._window, workspace)
         if workspace.run:
             found["export_shares"] = self._ask_shares

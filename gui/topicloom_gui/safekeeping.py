@@ -30,10 +30,13 @@ def restorer(window: Window, project: Path) -> Callable[[], object]:
 
     def ask() -> None:
         if names := Backups.of(project):
-            question = "Open a backup as a new project. The present one stays as it is:"
+            question = "Open as a new project:"
             Picker(window, question, names, restore).open()
         else:
-            window.banner.tell("There are no backups yet. They are made as people answer.")
+            window.banner.tell(
+                "There are no backups yet. Once people have answered, one is made every "
+                "ten minutes and on closing."
+            )
 
     return ask
 
@@ -53,7 +56,17 @@ class Safekeeping:
             timer.stop()
 
     def handlers(self) -> Handlers:
-        return {"save_copy": self._ask_copy, "restore": restorer(self._window, self._project.path)}
+        restore = restorer(self._window, self._project.path)
+        return {"save_copy": self._ask_copy, "back_up": self._back_up_now, "restore": restore}
+
+    def tell_if_gone(self) -> bool:
+        if is_gone := not self._project.path.exists():
+            message = (
+                f"{self._project.path} has been moved or deleted, so nothing more can be "
+                f"stored in it."
+            )
+            self._window.banner.tell(message, "problem", ("Save a copy…", self._ask_copy))
+        return is_gone
 
     def _look(self) -> None:
         before, path = self._modified, self._project.path
@@ -62,8 +75,7 @@ class Safekeeping:
         except OSError:
             self._modified = None
         if self._modified is None and before is not None:
-            message = f"{path} has been moved or deleted, so nothing more can be stored in it."
-            self._window.banner.tell(message, "problem", ("Save a copy…", self._ask_copy))
+            self.tell_if_gone()
         elif self._modified != before:
             self._query.ask(lambda _: self._project.notice_changes())
 
@@ -71,15 +83,29 @@ class Safekeeping:
         if self._project.backups.is_due:
             self._window.runner.start("Keeping a backup", self._project.backups.make)
 
+    def _back_up_now(self) -> None:
+        window = self._window
+        window.runner.start(
+            "Keeping a backup",
+            self._project.backups.make,
+            lambda made: window.status.say(f"Backed up as {made}."),
+        )
+
     def _ask_copy(self) -> None:
         window, path = self._window, self._project.path
 
+        def saved(target: Path) -> None:
+            open_it = partial(window.commands.open_project, target)
+            if path.exists():
+                window.banner.tell(f"Saved a copy as {target}.", offer=("Open it", open_it))
+            elif open_it():
+                window.banner.tell(f"You are now working in {target}.")
+
         def save(target: Path) -> None:
-            offer = "Open it", partial(window.commands.open_project, target)
             window.runner.start(
                 "Saving a copy",
                 partial(self._project.backups.save_copy, target),
-                lambda _: window.banner.tell(f"Saved a copy as {target}.", offer=offer),
+                lambda _: saved(target),
             )
 
         files.ask_for_new_project(window, path.with_stem(f"{path.stem} copy"), save)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from topicloom.text.scripts import with_isolated_quotes
 from topicloom.wording import one_line
 from topicloom_gui.jobs import Runner, Task
 from topicloom_gui.widgets.basic import button, framed, label, row
@@ -30,7 +31,7 @@ class StatusBar(QStatusBar):
         self._watch()
 
     def say(self, message: str) -> None:
-        self.showMessage(one_line(message, 200), 8000)
+        self.showMessage(with_isolated_quotes(one_line(message, 200)), 8000)
 
     def _shown(self) -> list[Task]:
         return [task for task in self._runner.tasks if task.title and not task.job.cancelled]

@@ -82,7 +82,7 @@ QScrollBar::handle:hover {{ background: {faint}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QAbstractScrollArea::corner {{ background: {card}; border: none; }}
-QSlider::groove {{ height: 4px; background: {line}; border-radius: 2px; }}
+QSlider::groove {{ height: 4px; background: {faint}; border-radius: 2px; }}
 QSlider::handle {{ width: 12px; margin: -4px 0; background: {accent}; border-radius: 6px; }}
 QSlider::handle:disabled {{ background: {faint}; }}
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{

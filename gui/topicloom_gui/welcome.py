@@ -15,9 +15,9 @@ _MOST_RECENT = 6
 
 def recent() -> list[Path]:
     stored = QSettings().value("recent", [], list)
-    return (
-        [Path(name) for name in stored if Path(name).is_file()] if isinstance(stored, list) else []
-    )
+    names = stored if isinstance(stored, list) else []
+    # One that is gone stays while it has backups, so that those can be reached.
+    return [Path(n) for n in names if Path(n).is_file() or Path(f"{n}.backups").is_dir()]
 
 
 def remember(path: Path) -> None:

@@ -18,6 +18,7 @@ from topicloom_gui import actions, theme, welcome
 from topicloom_gui.dialogs.shortcuts import ShortcutSheet
 from topicloom_gui.jobs import Runner
 from topicloom_gui.status_bar import StatusBar
+from topicloom_gui.widgets import focus
 from topicloom_gui.widgets.banner import Banner
 from topicloom_gui.widgets.basic import framed, stack
 
@@ -168,6 +169,8 @@ class Window(QMainWindow):
             gc.collect()
 
     def report(self, error: Exception) -> None:
+        if isinstance(error, TopicloomError) and self.desk and self._safekeeping.tell_if_gone():
+            return
         if isinstance(error, TopicloomError):
             self.banner.tell(str(error), "problem")
         elif isinstance(error, MemoryError):
@@ -184,6 +187,9 @@ class Window(QMainWindow):
             "is saved. The details are in the terminal.",
             "problem",
         )
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return focus.tab(self, forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -85,5 +85,5 @@ class Review:
         return (
             f"{found} The model’s pies overlap the consensus by {np.nanmean(self.overlaps):.0%} "
             f"(mean distance {np.nanmean(self.distances):.2f}), and it has the main topic right "
-            f"in {same:,}."
+            f"for {same:,} of them."
         )

@@ -10,6 +10,7 @@ from topicloom.dialogue.turns import Known, Predictions, Turns
 from topicloom.wording import counted
 
 _HELD_OUT = 0.2
+ENOUGH = 30  # Held-out labels, before a score means much.
 _PARTS = {"classes": "Class", "teacher": "TF-IDF", "articles": "Article"}
 
 
@@ -63,6 +64,7 @@ class Evaluation:
     classes: list[str]
     dialogues: int  # Held out.
     turns: int
+    labelled: dict[str, int]  # How many of those turns have a "class", and an "article".
     note: str = ""
 
     @property
@@ -74,9 +76,18 @@ class Evaluation:
         last = self.results[-1]
         held = f"{counted(self.dialogues, 'held-out dialogue')} ({counted(self.turns, 'turn')})"
         teacher = " TF-IDF is agreement with the thesis's teacher." * ("teacher" in self._parts)
-        confusion = f" The confusion matrix is that of {last.model}." * bool(last.classes)
-        measures = f"Percent, on {held}. P and R are macro precision and recall."
-        return measures + teacher + confusion + self.note
+        has_several = bool(last.classes) and len(self.results) > 1
+        confusion = f" The confusion matrix is that of {last.model}." * has_several
+        scored = {kind: count for kind, count in self.labelled.items() if count}
+        labels = " and ".join(counted(n, f"{kind} label") for kind, n in scored.items())
+        few = " That is too few to rely on: label more turns." * (
+            0 < min(scored.values(), default=0) < ENOUGH
+        )
+        measures = f"Percent, on {f'{labels} in ' * bool(labels)}{held}.{few}"
+        return (
+            f"{measures} Precision and recall are means over the "
+            f"labels.{teacher}{confusion}{self.note}"
+        )
 
     def table(self) -> tuple[list[str], list[list[Any]]]:
         """The thesis's table 6.6, then the same against people's articles, without empty parts."""
@@ -88,7 +99,11 @@ class Evaluation:
         ]
 
     def shown(self) -> tuple[list[str], list[list[str]]]:
-        heads = [h for part in self._parts for h in (f"{_PARTS[part]} accuracy", "P", "R", "F1")]
+        heads = [
+            h
+            for part in self._parts
+            for h in (f"{_PARTS[part]} accuracy", "Precision", "Recall", "F1")
+        ]
         return ["Model", *heads], [
             [model, *("-" if value is None else f"{100 * value:.1f}" for value in values)]
             for model, *values in self.table()[1]

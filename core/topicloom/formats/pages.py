@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from topicloom.colours import topic_colour
 from topicloom.formats.tasks import TOKEN, Work
 from topicloom.records import SLICE_KEYS, VOTES
+from topicloom.text.scripts import is_right_to_left, with_isolated_quotes
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -17,7 +18,10 @@ def _templates() -> Environment:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     loader = PackageLoader("topicloom_resources", "pages")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    found = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    found.filters["direction"] = lambda text: "rtl" if is_right_to_left(text) else "ltr"
+    found.filters["quotes"] = with_isolated_quotes
+    return found
 
 
 def render(name: str, **values: Any) -> str:

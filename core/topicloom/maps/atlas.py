@@ -118,9 +118,13 @@ class SentenceMap(Placement):
         return sum(not node.size for node in self.nodes)
 
     @property
+    def size(self) -> str:
+        return f"{counted(len(self.owners), 'sentence')} on {counted(len(self.nodes), 'node')}"
+
+    @property
     def summary(self) -> str:
         return (
-            f"{counted(len(self.owners), 'sentence')} on {counted(len(self.nodes), 'node')}. "
+            f"{self.size}. "
             f"Quantisation error {self.quantisation_error:.2f}, topographic error "
             f"{percent(self.topographic_error)}, {counted(self.dead_nodes, 'dead node')}."
         )

@@ -70,5 +70,7 @@ def listed(settings: dict[str, object]) -> str:
         for k, v in settings.items()
     }
     return ", ".join(
-        f"{name.replace('_', ' ')} {value}" for name, value in shown.items() if value is not None
+        f"{name.replace('_', ' ')} {value}"
+        for name, value in shown.items()
+        if value not in (None, "")
     )

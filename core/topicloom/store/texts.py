@@ -11,7 +11,8 @@ from topicloom.cells import as_text, from_json
 from topicloom.errors import TopicloomError
 from topicloom.records import Text
 from topicloom.store.database import Store
-from topicloom.text.scripts import spaced_out
+from topicloom.text.cleaning import letters
+from topicloom.text.scripts import spaced_out, with_prefixes
 
 _BATCH = 2000
 _WHOLE = "number, id, text, cells, text_column"
@@ -56,11 +57,12 @@ def deleted(store: Store, since_import: int = 0) -> Ints:
 def search(store: Store, query: str) -> Ints:
     """Texts, hidden ones too, that hold every word or "quoted phrase". Nothing is an operator."""
     pieces = spaced_out(query, joiner="-").replace("\0", " ").split('"')
-    terms = [f'"{word}"*' for piece in pieces[::2] for word in piece.split()]
+    forms = (with_prefixes(word) for piece in pieces[::2] for word in piece.split())
+    terms = ["(" + " OR ".join(f'"{form}"*' for form in each) + ")" for each in forms]
     terms += [f'"{phrase}"' for phrase in pieces[1::2]]
-    return _numbers(
-        store, "SELECT rowid AS number FROM search WHERE search MATCH ?", " ".join(terms) or '""'
-    )
+    # An explicit AND would let a term of signs alone rule everything out.
+    query = " AND ".join(term for term in terms if letters(term)) or '""'
+    return _numbers(store, "SELECT rowid AS number FROM search WHERE search MATCH ?", query)
 
 
 def everything(store: Store) -> Iterator[Text]:

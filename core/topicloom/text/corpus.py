@@ -1,7 +1,7 @@
 """Texts as sequences of word numbers, ready for a model."""
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from scipy import sparse
 from topicloom.arrays import Ints, Sparse
 from topicloom.jobs import Job
 from topicloom.text.language import languages_of, stop_words
+from topicloom.text.scripts import UNSPACED
 from topicloom.text.tokens import words_of
 
 
@@ -52,6 +53,10 @@ class Corpus:
         starts = np.concatenate([[0], self.lengths[rows].cumsum()])
         return replace(self, starts=starts, tokens=self.tokens[kept.repeat(self.lengths)])
 
+    def spelled(self, numbers: Iterable[int]) -> list[str]:
+        """For showing. A lone Chinese character says little, so those come last."""
+        return sorted(dict.fromkeys(self.words[each] for each in numbers), key=_is_lone)
+
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.starts)
@@ -86,12 +91,30 @@ def prepare(
         if stem is not None and (vocabulary is None or stem in stem_numbers):
             stem_of[index] = stem_numbers.setdefault(stem, len(stem_numbers))
     names = list(stem_numbers)
-    shown = names.copy()
+    shown, whole = names.copy(), _compounds(spellings, spelled)
     for index in np.argsort(np.bincount(spelled, minlength=len(spellings)), kind="stable").tolist():
         if stem_of[index] >= 0:
-            shown[stem_of[index]] = spellings[index]
+            shown[stem_of[index]] = whole.get(index, spellings[index])
     corpus = Corpus(*_without_gaps(starts, stem_of[spelled]), names, shown, languages)
     return corpus if rare_words or vocabulary is not None else _without_rare_words(corpus)
+
+
+def _is_lone(word: str) -> bool:
+    return len(word) == 1 and bool(UNSPACED.match(word))
+
+
+def _compounds(spellings: list[str], spelled: Ints) -> dict[int, str]:
+    """The breaker cuts a word that it does not know into characters. These mostly make one."""
+    is_lone = np.array(list(map(_is_lone, spellings)), bool)[spelled]
+    at = np.flatnonzero(is_lone[:-1] & is_lone[1:])
+    pairs, counts = np.unique([spelled[at], spelled[at + 1]], axis=1, return_counts=True)
+    uses = np.bincount(spelled)
+    return {
+        word: spellings[first] + spellings[second]
+        for (first, second), count in zip(pairs.T.tolist(), counts.tolist(), strict=True)
+        for word in (first, second)
+        if count > max(2, uses[word] / 2)
+    }
 
 
 class Vocabulary:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 from topicloom.errors import TopicloomError
 from topicloom.topics.run import Topic
 from topicloom_gui.jobs import Callback, Runner, Work
+from topicloom_gui.widgets import focus
 from topicloom_gui.widgets.badges import badge
 from topicloom_gui.widgets.basic import Part, button, framed, label, row, stack
 
@@ -57,6 +58,9 @@ class Dialog(QDialog):
 
         self._confirm = start
         self.open()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return focus.tab(self, forward)
 
     def done(self, result: int) -> None:
         self.is_open = False

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from topicloom.errors import TopicloomError
+from topicloom.text.scripts import isolated
 from topicloom.wording import counted
-from topicloom_gui.dialogs.base import Dialog, ask_for_text
+from topicloom_gui.dialogs.base import Dialog, ask_for_text, confirm
 from topicloom_gui.dialogs.picker import Picker
 from topicloom_gui.widgets.badges import badge
 from topicloom_gui.widgets.basic import button, label, row, stack
 from topicloom_gui.workspace import Workspace
 
-_NOTE = "Removing a class takes its labels away. Each change can be undone."
+_NOTE = "Removing a class takes its labels away. Ctrl+Z undoes a change."
 
 
 class ClassesDialog(Dialog):
@@ -24,18 +26,21 @@ class ClassesDialog(Dialog):
         self._names: list[str] = []
         self.classes, self.note = QListWidget(), label(_NOTE, "muted", wrap=True)
         self.classes.setAccessibleName("Classes")
-        self.classes.setMinimumSize(360, 280)
+        self.classes.setMinimumSize(440, 280)
         self.classes.setSpacing(2)
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.itemDoubleClicked.connect(self._rename)
         self.buttons = [
             button("&Add…", self._add),
-            button("Re&name…", self._rename),
+            button("&Rename…", self._rename),
             button("&Merge into…", self._merge),
-            button("&Remove", lambda: self._edit(self._own.remove_class, self._chosen)),
+            button("Remo&ve", self._remove),
         ]
         self.fill(row(self.classes, stack(*self.buttons, None), gap=12), self.note)
         self.cancel.hide()
+        self._workspace, self._changes = workspace, 0
+        QShortcut(QKeySequence("F2"), self, self.buttons[1].click)
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
         self._following.changed.connect(self._list)
         self._list()
 
@@ -44,22 +49,44 @@ class ClassesDialog(Dialog):
         return self._names[self.classes.currentRow()]
 
     def _list(self) -> None:
-        tracking, at = self._following.tracking, self.classes.currentRow()
+        tracking, place = self._following.tracking, self.classes.currentRow()
         self._names = tracking.classes if tracking else []
         counts = tracking.counts(tracking.known_classes) if tracking else []
+        sizes = tracking.counts(tracking.best_classes) if tracking else []
         self.classes.clear()
-        for number, (name, count) in enumerate(zip(self._names, counts, strict=True), 1):
-            QListWidgetItem(badge(number), f"{name}  ·  {counted(count, 'label')}", self.classes)
-        self.classes.setCurrentRow(min(max(at, 0), len(self._names) - 1))
+        for at, name in enumerate(self._names):
+            figures = f"{counted(sizes[at], 'turn')}, {counts[at]:,} labelled"
+            QListWidgetItem(badge(at + 1), f"{isolated(name)}  ·  {figures}", self.classes)
+        self.classes.setCurrentRow(min(max(place, 0), len(self._names) - 1))
         for each, needed in zip(self.buttons, (0, 1, 2, 1), strict=True):
             each.setEnabled(len(self._names) >= needed)
 
     def _edit(self, change: Callable[..., None], *names: str) -> None:
         try:
             change(*names)
+            self._changes += 1
             self.note.setText(_NOTE)
         except TopicloomError as error:
             self.note.setText(str(error))
+
+    def _undo(self) -> None:
+        if self._changes:
+            self._changes -= 1
+            self._workspace.step(back=True)
+
+    def _remove(self) -> None:
+        remove = partial(self._edit, self._own.remove_class, self._chosen)
+        if (tracking := self._following.tracking) and (
+            count := tracking.labelled_with(self._chosen)
+        ):
+            confirm(
+                self,
+                "Remove",
+                f"Remove “{self._chosen}” with its {counted(count, 'label')}?",
+                remove,
+            )
+        else:
+            remove()
 
     def _add(self) -> None:
         hint = "The tracker starts from the name, so choose a telling one."

@@ -20,6 +20,7 @@ class CleaningDialog(Dialog):
         self.answers, self.changed = QListWidget(), RowTable("Texts that would be trimmed")
         self.answers.setAccessibleName("Short answers")
         self.added = QLineEdit(placeholderText="Another text to set aside")
+        self.added.setAccessibleName(self.added.placeholderText())
         self.trim = QCheckBox("Leave out quoted replies and signatures")
         self.trim.setChecked(cleaning.trims)
         self.before, self.after = Reading("Stored", 1), Reading("Read", 1)

@@ -8,7 +8,7 @@ from topicloom.crowd.settings import MOST_ITEMS
 from topicloom.errors import TopicloomError
 from topicloom.records import Code
 from topicloom_gui.dialogs.base import Dialog
-from topicloom_gui.widgets.basic import combo, label, refill
+from topicloom_gui.widgets.basic import add_field, combo, label, refill
 from topicloom_gui.workspace import Workspace
 
 
@@ -29,9 +29,9 @@ class CodeDialog(Dialog):
         self.examples = _lines("One on each line", 130, examples)
         self.problem = label("Any one of the three is enough.", "muted", wrap=True)
         form = QFormLayout(verticalSpacing=10)
-        form.addRow("Name", self.name)
-        form.addRow("Definition", self.definition)
-        form.addRow("Examples", self.examples)
+        add_field(form, "Name", self.name)
+        add_field(form, "Definition", self.definition)
+        add_field(form, "Examples", self.examples)
         self.fill(form, self.problem)
         self.setMinimumWidth(560)
         self.name.setFocus()
@@ -62,7 +62,7 @@ class CodingDialog(Dialog):
             ("Texts", self.kind), ("How many", self.count), ("Coders for each", self.overlap),
             ("Instructions", self.instructions), ("Name", self.name),
         ):  # fmt: skip
-            form.addRow(title, field)
+            add_field(form, title, field)
         self.fill(form, label("A fixed sample can be shared, and shows how coders agree.", "muted"))
         self.kind.currentIndexChanged.connect(self._show_fields)
         self._show_fields()

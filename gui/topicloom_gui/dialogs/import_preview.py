@@ -67,7 +67,7 @@ class ImportDialog(Dialog):
         self._columns: Sequence[str] = ()
         self.summary, self._where = label(wrap=True), label(role="muted", wrap=True)
         self.format = combo("Read as", 22)
-        refill(self.format, [("What it looks like", None), *((v, k) for k, v in FORMATS.items())])
+        refill(self.format, [("Automatic", None), *((v, k) for k, v in FORMATS.items())])
         self.format.setEnabled(not path.is_dir())
         self.format.currentIndexChanged.connect(self._read)
         self.kind, self._wanted = combo("The file holds"), kind

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from topicloom.crowd.settings import MOST_ITEMS, MOST_STUDY_TASKS, QUESTIONS, TASKS
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
-from topicloom_gui.widgets.basic import button, combo, label, refill
+from topicloom_gui.widgets.basic import add_field, button, combo, label, refill
 from topicloom_gui.workspace import Workspace
 
 _VALUE = Qt.ItemDataRole.UserRole
@@ -42,11 +42,11 @@ class RoundDialog(Dialog):
         self.folder = button("Choose…", lambda: files.ask_for_folder(self, self._take_folder))
         self._note = label(role="muted", wrap=True)
         self._form = form = QFormLayout(verticalSpacing=10)
-        form.addRow(label("Share out"), self.kind)
-        form.addRow(label("Categories"), self.categories)
-        form.addRow(label("Folder"), self.folder)
-        form.addRow(label("Items, at random"), self.count)
-        form.addRow(label("Name"), self.name)
+        add_field(form, "Share out", self.kind)
+        add_field(form, "Categories", self.categories)
+        add_field(form, "Folder", self.folder)
+        add_field(form, "Items, at random", self.count)
+        add_field(form, "Name", self.name)
         self.fill(form, self._note)
         self.kind.currentIndexChanged.connect(self._check)
         self.categories.textChanged.connect(self._check)
@@ -106,12 +106,12 @@ class StudyDialog(Dialog):
                 Qt.CheckState.Unchecked if self.runs.row(item) else Qt.CheckState.Checked
             )
         self._form = form = QFormLayout(verticalSpacing=10)
-        form.addRow(label("Task"), self.task)
+        add_field(form, "Task", self.task)
         form.addRow(label(), self._question)
-        form.addRow(label("Show themes as"), self.shown)
-        form.addRow(label("Compare"), self.runs)
-        form.addRow(label("Tasks for each"), self.count)
-        form.addRow(label("Name"), self.name)
+        add_field(form, "Show themes as", self.shown)
+        add_field(form, "Compare", self.runs)
+        add_field(form, "Tasks for each", self.count)
+        add_field(form, "Name", self.name)
         self.fill(form)
         self.task.currentIndexChanged.connect(self._check)
         self.runs.itemChanged.connect(self._check)

@@ -20,7 +20,7 @@ from topicloom.text.encoders import catalogue
 from topicloom.wording import duration
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
-from topicloom_gui.widgets.basic import button, combo, framed, label, refill, row, stack
+from topicloom_gui.widgets.basic import add_field, button, combo, framed, label, refill, row, stack
 from topicloom_gui.workspace import Workspace
 
 _BASIC = ("topics", "encoder")
@@ -32,6 +32,7 @@ class EncoderField(QWidget):
         super().__init__()
         self._trained = trained
         self.choice, self.other = combo("Encoder", 30), QLineEdit()
+        self.other.setAccessibleName("Another encoder")
         self.other.setPlaceholderText("A sentence-transformers model's name, or a folder")
         self._note, self._characters = label(role="muted", wrap=True), 0
         self._other_row = framed(row(self.other, button("Folder…", self._browse)))
@@ -135,11 +136,11 @@ class SettingsDialog(Dialog):
         self.advanced.setCheckable(True)
         self.form = QFormLayout(horizontalSpacing=16, verticalSpacing=10)
         for name in _BASIC:
-            self.form.addRow(self._options[name].label, self.fields[name])
+            add_field(self.form, self._options[name].label, self.fields[name])
         self.form.addRow("", row(self.advanced, None))
         for name, option in self._options.items():
             if name not in _BASIC:
-                self.form.addRow(option.label, self.fields[name])
+                add_field(self.form, option.label, self.fields[name])
         encoder.setFixedWidth(420)
 
     def start_from(

@@ -10,7 +10,7 @@ from topicloom.crowd.settings import MOST_ITEMS, PAIRS
 from topicloom.records import BATCH_FORMS, Round
 from topicloom_gui.dialogs import files
 from topicloom_gui.dialogs.base import Dialog
-from topicloom_gui.widgets.basic import Line, button, combo, label, refill, row
+from topicloom_gui.widgets.basic import Line, add_field, button, combo, label, refill, row
 from topicloom_gui.workspace import Workspace
 
 
@@ -45,7 +45,7 @@ class ShareDialog(Dialog):
             ("Items", self.count), ("People for each item", self.overlap),
             ("Known answers mixed in", self.known), ("Instructions", self.instructions),
         ):  # fmt: skip
-            form.addRow(label(title), field)
+            add_field(form, title, field)
         self.masks = QCheckBox("Mask e-mail addresses and phone numbers")
         form.addRow("", self.masks)
         form.addRow(label("Folder"), place)

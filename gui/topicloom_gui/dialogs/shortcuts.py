@@ -8,8 +8,8 @@ from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.widgets.basic import label, row
 
 _COLUMNS = (
-    ("File", "Edit", "Rounds", "Help"),
-    ("View", "Topics"),
+    ("File", "Edit", "Codes", "Rounds"),
+    ("View", "Topics", "Help"),
     ("Pairs", "Map"),
     ("Dialogues",),
 )
@@ -32,5 +32,6 @@ class ShortcutSheet(Dialog):
                             QKeySequence.SequenceFormat.NativeText
                         )
                         form.addRow(label(key, "muted"), label(spec.text.rstrip("…")))
-        self.fill(row(*forms, gap=36))
+        note = "Ctrl+Tab changes a panel’s tab. Coding and the pie show their keys beside the work."
+        self.fill(row(*forms, gap=36), label(note, "muted"))
         self.cancel.hide()

@@ -23,6 +23,8 @@ class StopWordsDialog(Dialog):
             "Words that say nothing in your texts, such as a company's name"
         )
         self.words.setPlaceholderText("Reading the texts to tell their language…")
+        self.added.setAccessibleName("Also ignore")
+        self.words.setAccessibleName("Ignored now")
         self.words.setTabChangesFocus(True)
         self.words.setEnabled(False)
         self.problem = label("The topics update when you save.", "muted", wrap=True)

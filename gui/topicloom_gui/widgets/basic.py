@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from topicloom.text.scripts import is_right_to_left, isolated, with_isolated_quotes
 from topicloom.wording import one_line
 from topicloom_gui.actions import key_of
 
@@ -36,8 +38,19 @@ def tooltip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text[:1000])}</p>"
 
 
+def wrapping(text: str) -> int:
+    """The flags that draw a paragraph in its own direction."""
+    backwards = Qt.TextFlag.TextForceRightToLeft.value | Qt.AlignmentFlag.AlignRight.value
+    return Qt.TextFlag.TextWordWrap.value | backwards * is_right_to_left(text)
+
+
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(with_isolated_quotes(text))
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    widget = QLabel()
+    widget = _Label()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)
     widget.setWordWrap(wrap)
@@ -50,7 +63,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setProperty("role", role)
-    widget.setAutoDefault(False)
+    widget.setAutoDefault(True)  # Enter presses it while it has the focus.
     widget.clicked.connect(lambda: clicked())
     return widget
 
@@ -61,6 +74,7 @@ class ActionButton(QPushButton):
         super().__init__(f"{action.text()}  ({key})" if show_key else action.text())
         self.setProperty("role", role)
         self.setToolTip(key)
+        self.setAutoDefault(True)
         self.setEnabled(action.isEnabled())
         self.clicked.connect(action.trigger)
         action.enabledChanged.connect(self.setEnabled)
@@ -101,6 +115,11 @@ def under_tabs(layout: QLayout) -> QFrame:
 
 def card(*parts: Part) -> QFrame:
     return framed(stack(*parts, margin=14), "card")
+
+
+def add_field(form: QFormLayout, title: str, field: QWidget) -> None:
+    field.setAccessibleName(title)
+    form.addRow(label(title), field)
 
 
 def combo(name: str, characters: int = 14) -> QComboBox:
@@ -186,7 +205,7 @@ class Line(QLabel):
         self.show_text(text)
 
     def show_text(self, text: str) -> None:
-        self._whole = one_line(text)
+        self._whole = isolated(one_line(text))
         self.setToolTip(tooltip(text))
         self._fit()
 
@@ -217,7 +236,22 @@ class Reading(QPlainTextEdit):
     def show_text(self, text: str) -> None:
         rest = len(text) - _MOST_SHOWN
         more = f"…\n\n[{rest:,} more characters are in the export.]" if rest > 0 else ""
+        self.direct_like(text)
         self.setPlainText(text[:_MOST_SHOWN] + more)
+
+    def direct_like(self, text: str) -> None:
+        option = self.document().defaultTextOption()
+        is_backwards = is_right_to_left(text)
+        option.setTextDirection(
+            Qt.LayoutDirection.RightToLeft
+            if is_backwards
+            else Qt.LayoutDirection.LayoutDirectionAuto
+        )
+        option.setAlignment(
+            Qt.AlignmentFlag.AlignAbsolute
+            | (Qt.AlignmentFlag.AlignRight if is_backwards else Qt.AlignmentFlag.AlignLeft)
+        )
+        self.document().setDefaultTextOption(option)
 
 
 class Empty(QWidget):

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from topicloom.text.scripts import isolated
 from topicloom.wording import one_line
 from topicloom_gui.widgets.basic import Index, table, tooltip
 
@@ -42,7 +43,13 @@ class _Model(QAbstractTableModel):
         if role not in (_DISPLAY, _Role.ToolTipRole):
             return None
         cell = self.cells(self.rows[index.row()])[index.column()]
-        return one_line(cell) if role == _DISPLAY else tooltip(cell) if len(cell) > 24 else None
+        return (
+            isolated(one_line(cell))
+            if role == _DISPLAY
+            else tooltip(cell)
+            if len(cell) > 24
+            else None
+        )
 
 
 class RowTable(QTableView):

@@ -95,4 +95,8 @@ def evaluate(shelf: Shelf, whole_table: bool, given: dict[str, Any], job: Job) -
     results = [evaluation.result(*each, trial.truth, trial.teacher) for each in predicted.items()]
     lacking = {"D": " The T networks need articles.", "T": " The D networks need labelled turns."}
     note = lacking.get(tasks, "") * whole_table
-    return Evaluation(results, names, len(trial.tested.ids), len(trial.tested), note)
+    labelled = {
+        "class": int((trial.truth.weights == 1).sum()),
+        "article": int((trial.truth.articles >= 0).sum()),
+    }
+    return Evaluation(results, names, len(trial.tested.ids), len(trial.tested), labelled, note)

@@ -65,7 +65,7 @@ def save(
             int(regions[at]) + 1,
             len(rows),
             float(distances[at]),
-            [corpus.words[word] for word in words[at]],
+            corpus.spelled(words[at]),
             rows[np.argsort(ranks[rows])[:_TYPICAL]].tolist(),
         )
         for at, rows in enumerate(describe.members_of(winners, grid.nodes))
@@ -75,7 +75,7 @@ def save(
             at + 1,
             name,
             int(region_sizes[at]),
-            [corpus.words[w] for w in region_words[at]][: describe.KEYWORDS],
+            corpus.spelled(region_words[at])[: describe.KEYWORDS],
         )
         for at, name in enumerate(names)
     ]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 
 from topicloom.cells import as_text
@@ -19,7 +18,8 @@ from topicloom.maps.operations import colouring
 from topicloom.maps.operations import stored as stored_map
 from topicloom.records import CodeCount
 from topicloom.report.methods import Methods, listed
-from topicloom.report.operations import figures
+from topicloom.report.operations import dialogues, figures
+from topicloom.report.operations.section import Section
 from topicloom.store import imports, steering, texts
 from topicloom.topics.operations import browse, checking
 from topicloom.topics.operations.shelf import Shelf
@@ -27,19 +27,6 @@ from topicloom.topics.run import Run
 from topicloom.wording import counted, one_line, percent
 
 _MOST_COLUMNS, _MOST_GROUPS, _EXAMPLES = 4, 12, 3
-
-
-@dataclass
-class Section:
-    title: str
-    paragraphs: list[str] = field(default_factory=list)
-    figures: list[tuple[str, str]] = field(default_factory=list)
-    table: list[list[str]] = field(default_factory=list)
-    topics: list[dict[str, object]] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
-
-    def draw(self, svg: str, caption: str) -> None:
-        self.figures.append((pages.data_address(svg.encode(), "svg+xml"), caption))
 
 
 def report(
@@ -69,7 +56,7 @@ def report(
         )
     sections += [
         *_map(shelf, methods),
-        *_dialogues(tracking, methods),
+        *dialogues.sections(shelf, tracking, methods, job),
         *_people(shelf, methods, job),
     ]
     if not sections:
@@ -184,34 +171,16 @@ def _quality(shelf: Shelf) -> Section:
 def _map(shelf: Shelf, methods: Methods) -> Iterator[Section]:
     if stored := stored_map.current(shelf):
         atlas = stored.named(shelf.store)
-        size = f"{counted(len(atlas.owners), 'sentence')} on {counted(len(atlas.nodes), 'node')}"
         section = Section(
-            "Sentence map", [f"The map lays {size}, with similar ones close together."]
+            "Sentence map", [f"The map lays {atlas.size}, with similar ones close together."]
         )
         layer = colouring.by_topic(shelf, atlas) if shelf.current() else colouring.by_counts(atlas)
-        section.draw(picture.draw(atlas, layer), "The map’s regions.")
+        caption = "Lines part the named regions. The legend explains the colours and numbers."
+        section.draw(picture.draw(atlas, layer), caption)
         settings = {"encoder": atlas.encoder, "rule": atlas.settings["rule"], "seed": atlas.seed}
         methods.sentences.append(
             f"Sentences were laid on a self-organising map (Augustin 2020; {listed(settings)})."
         )
-        yield section
-
-
-def _dialogues(tracking: Tracking, methods: Methods) -> Iterator[Section]:
-    if tracking.ids:
-        section = Section("Dialogues", [tracking.summary])
-        if tracking.classes:
-            section.draw(
-                figures.classes(tracking),
-                "A person’s label where there is one, or else the tracker’s.",
-            )
-            section.draw(figures.transitions(tracking), "Each row adds up to 100%.")
-        if tracking.settings:
-            settings = listed(tracking.settings)
-            methods.sentences.append(
-                f"Each turn was classified from it and those before it, after Augustin "
-                f"2020 ({settings})."
-            )
         yield section
 
 

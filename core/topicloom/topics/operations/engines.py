@@ -157,7 +157,7 @@ class _Sampled:
         shares = np.bincount(proportions.argmax(axis=1), minlength=word_counts.shape[1]) / len(rows)
         topics = []
         for column, found in enumerate(describe(counts, self.vectors[sample], proportions)[0]):
-            words = [material.corpus.words[word] for word in found.words][:10]
+            words = material.corpus.spelled(found.words)[:10]
             size, typical = round(shares[column] * len(material.texts)), rows[found.typical]
             topics.append(
                 Topic(-1 - column, ", ".join(words[:2]) or "…", size, shares[column], words,

@@ -156,7 +156,7 @@ def _topics(
             names[id],
             size,
             size / int(sizes.sum()),
-            [corpus.words[word] for word in each.words][:_WORDS],
+            corpus.spelled(each.words)[:_WORDS],
             numbers[each.typical].tolist(),
             numbers[each.borderline].tolist(),
         )

@@ -12,7 +12,7 @@ from topicloom.dialogue.tracking import Turn
 from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_mark, draw_text
-from topicloom_gui.widgets.basic import Index, column
+from topicloom_gui.widgets.basic import Index, column, wrapping
 
 _ROOT = QModelIndex()
 _MOST_SHOWN, _NEARBY = 3000, 16
@@ -85,7 +85,7 @@ class _Bubbles(QStyledItemDelegate):
             draw_text(painter, top.adjusted(lead + line + 3, 0, 0, 0), verdict, tokens.muted)
         painter.setPen(QColor(tokens.text if turn.text.strip() else tokens.muted))
         body = QRectF(top.x(), top.bottom() + 1, min(size.width() + 1, top.width()), size.height())
-        painter.drawText(body, _WRAP, _shown(turn))
+        painter.drawText(body, wrapping(turn.text), _shown(turn))
         painter.restore()
 
 

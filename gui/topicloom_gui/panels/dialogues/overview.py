@@ -33,7 +33,7 @@ _ROOT, _ROLE = QModelIndex(), Qt.ItemDataRole
 _MOST_ROWS = 14
 _UNMEASURED = (
     "A fifth of the dialogues is held out, a tracker learns from the rest, and its predictions are "
-    "set against your labels. The thesis's networks can take many minutes."
+    "set against your labels. The networks (CNN, LSTM and LRCN) can take many minutes."
 )
 
 
@@ -62,7 +62,8 @@ class _Figures(QAbstractTableModel):
             return badge(at + 1)
         if role == _ROLE.ToolTipRole:
             return tooltip(name)
-        longest = 24 if side == Qt.Orientation.Vertical or self._shares is None else 8
+        is_narrow = side == Qt.Orientation.Horizontal and self._shares is not None
+        longest = max(8, 72 // len(self.heads[0])) if is_narrow else 24
         return one_line(name, longest) if role == _ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
@@ -96,7 +97,8 @@ class _Figures(QAbstractTableModel):
 class Overview(QScrollArea):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(widgetResizable=True)
-        self._workspace = workspace
+        self.setAccessibleName("Overview")
+        self._workspace, self._is_measuring = workspace, False
         self.transitions, self.scores, self.confusion = (
             _Figures(name, self) for name in ("Transitions", "Scores", "Confusion")
         )
@@ -107,7 +109,7 @@ class Overview(QScrollArea):
         self._confused = label("Each row is a label, and each column a prediction.", "muted")
         self._confused.hide()
         self.measure = button("Measure", partial(self._measure, False))
-        self.compare = button("Compare with the thesis's networks", partial(self._measure, True))
+        self.compare = button("Compare with neural networks", partial(self._measure, True))
         follows = card(
             label("Which class follows which", "heading"), self._about, self.transitions.view
         )
@@ -121,6 +123,8 @@ class Overview(QScrollArea):
 
     def show_tracking(self, tracking: Tracking) -> None:
         counts = tracking.transitions()
+        if not self.scores.heads[1]:
+            self.note.setText(_UNMEASURED)
         self.transitions.show_counts(tracking.classes if counts.any() else [], counts)
         self._about.setText(
             "Each row shows where dialogues go when they leave that class. A turn counts by its "
@@ -138,13 +142,14 @@ class Overview(QScrollArea):
             else:
                 runner.failed.emit(error)
 
-        def enable(enabled: bool) -> None:
-            for each in (self.measure, self.compare):
-                each.setEnabled(enabled)
+        def ended() -> None:
+            self._is_measuring = False
 
-        enable(False)
-        work = partial(dialogues.evaluate, thesis)
-        runner.start("Measuring", work, self._show, failed, partial(enable, True))
+        # The buttons stay enabled, or the keyboard would lose its place.
+        if not self._is_measuring:
+            self._is_measuring = True
+            work = partial(dialogues.evaluate, thesis)
+            runner.start("Measuring", work, self._show, failed, ended)
 
     def _show(self, evaluation: Evaluation) -> None:
         (heads, rows), last = evaluation.shown(), evaluation.results[-1]

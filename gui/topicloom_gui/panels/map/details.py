@@ -50,7 +50,6 @@ class Details(QStackedWidget):
         self.regions.setSpacing(3)
         self.regions.setWordWrap(True)
         self.regions.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.fit.setToolTip(tooltip(_FIT))
         hint = label("Pick one, or any node on the map, to read its sentences.", "muted", True)
         self.addWidget(framed(stack(label("Regions", "title"), hint, self.regions, self.fit)))
         self.title, self.keywords = label(role="title", wrap=True), label(role="muted", wrap=True)
@@ -104,11 +103,12 @@ class Details(QStackedWidget):
 
     def show_map(self, atlas: SentenceMap) -> None:
         self.regions.clear()
+        self.fit.setToolTip(tooltip(f"{atlas.summary}\n\n{_FIT}"))
         for region in atlas.regions:
             share = percent(region.size / len(atlas.owners))
             words = ", ".join(region.keywords[:5])
             QListWidgetItem(f"{region.name}  ({share})", self.regions).setToolTip(tooltip(words))
-        self.fit.setText(atlas.summary)
+        self.fit.setText(atlas.size)
 
     def show_nodes(self, atlas: SentenceMap, ids: list[int]) -> None:
         nodes = [atlas.nodes[id - 1] for id in ids]
@@ -157,6 +157,7 @@ class Details(QStackedWidget):
         text, plain, marked = sentence.document.text, QTextCharFormat(), QTextCharFormat()
         marked.setBackground(QColor(110, 150, 255, 70))  # Reads well in light and dark.
         self.context.clear()
+        self.context.direct_like(text)
         cursor, done, place = self.context.textCursor(), max(0, sentence.start - _CONTEXT), 0
         last = sentence.end + _CONTEXT
         cursor.insertText("…" * bool(done), plain)

@@ -13,7 +13,7 @@ from topicloom.maps.atlas import Sentence
 from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_text
-from topicloom_gui.widgets.basic import Index, column
+from topicloom_gui.widgets.basic import Index, column, wrapping
 from topicloom_gui.widgets.pages import Pages
 
 _PAGE, _MOST_PAGES = 20, 5
@@ -59,7 +59,7 @@ class _Lines(QStyledItemDelegate):
         room = int(lines * box.width() - (lines - 1) * 9 * metrics.averageCharWidth())
         text = metrics.elidedText(index.data() or "", Qt.TextElideMode.ElideRight, room)
         painter.setPen(QColor(tokens.text))
-        painter.drawText(box, Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter, text)
+        painter.drawText(box, wrapping(text) | Qt.AlignmentFlag.AlignVCenter.value, text)
 
 
 class Excerpts:

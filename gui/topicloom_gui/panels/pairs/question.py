@@ -35,6 +35,7 @@ class Question(QWidget):
     def __init__(self, actions: Actions, with_votes: bool) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("The pair")
         self.title, self.texts = label(role="title", wrap=True), TwoTexts(1.5)
         self._pair: Pair | None = None
         self._since = 0.0

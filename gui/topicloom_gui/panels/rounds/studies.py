@@ -60,6 +60,7 @@ class Choosing(Judging):
         self.prompt, self._prompt_card, self._list = prompt, prompt_card, options
         self.options: list[_Option] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("The task")
         self.note.setText("Press its number, or click it.")
 
     def show_item(self, round: Round, item: Item, undone: object) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from topicloom.arrays import Ints, positions
 from topicloom.cells import as_text, natural_order
 from topicloom.records import Text
+from topicloom.text.scripts import is_right_to_left, isolated
 from topicloom.topics.run import NO_TOPIC
 from topicloom.wording import one_line, percent
 from topicloom_gui.widgets.badges import badge
@@ -22,6 +23,8 @@ _PAGE = 50
 _MOST_PAGES = 40
 _ROOT = QModelIndex()
 _DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.DecorationRole.value
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class TextsModel(QAbstractTableModel):
@@ -80,15 +83,18 @@ class TextsModel(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _ALIGNMENT and index.column() == TEXT:
+            text = self.text(index.row())
+            return _RIGHT if text and is_right_to_left(text.text) else None
         if role != _DISPLAY and (role != _DECORATION or index.column() != TOPIC):
             return None
         column, text, run = index.column(), self.text(index.row()), self._workspace.run
         if text is None:
             return None
         if column < TOPIC:
-            return one_line(text.text if column == TEXT else text.id)
+            return isolated(one_line(text.text if column == TEXT else text.id))
         if column > CONFIDENCE:
-            return one_line(as_text(text.cells.get(self.extra[column - len(_OURS)])))
+            return isolated(one_line(as_text(text.cells.get(self.extra[column - len(_OURS)]))))
         row = run.row_of(text.number) if run else None
         if run is None or row is None:
             return None
@@ -97,4 +103,4 @@ class TextsModel(QAbstractTableModel):
         topic = run.topics[run.columns[row]]
         if column == CONFIDENCE:
             return percent(run.proportions[row, run.columns[row]])
-        return topic.name if role == _DISPLAY else badge(topic.id)
+        return isolated(topic.name) if role == _DISPLAY else badge(topic.id)

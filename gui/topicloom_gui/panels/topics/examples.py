@@ -18,7 +18,7 @@ from topicloom.topics.run import Run, Topic
 from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_badge
-from topicloom_gui.widgets.basic import Index, card, label, row, tooltip
+from topicloom_gui.widgets.basic import Index, card, label, row, tooltip, wrapping
 from topicloom_gui.workspace import Workspace
 
 _RIVAL = Qt.ItemDataRole.UserRole
@@ -48,7 +48,8 @@ class _Paragraph(QStyledItemDelegate):
         painter.setPen(QColor(tokens.line))
         painter.drawLine(box.topLeft(), box.topRight())
         painter.setPen(QColor(tokens.text))
-        painter.drawText(self._text_box(index).translated(box.topLeft()), _WRAPPED, index.data())
+        text = index.data()
+        painter.drawText(self._text_box(index).translated(box.topLeft()), wrapping(text), text)
 
 
 class TextList(QListWidget):

@@ -62,7 +62,9 @@ class TopicsPanel(Panel):
         split.setStretchFactor(1, 1)
         self._page = framed(stack(split, margin=14))
         self._page.setFocusProxy(self.list)
-        self._no_texts = Empty("No texts yet", _PURPOSE, actions["import"])
+        self._no_texts = Empty(
+            "No texts yet", f"{_PURPOSE} Dialogues have their own panel.", actions["import"]
+        )
         self._no_topics = Empty("No topics yet", _PURPOSE, actions["fit"])
         self._waiting = Empty(
             "Finding topics…", "You can read and search the texts meanwhile.", actions["cancel"]

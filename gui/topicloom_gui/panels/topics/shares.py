@@ -34,6 +34,7 @@ class Shares(QWidget):
         refill(self.order, [("Date order…", None), ("Day first", True), ("Month first", False)])
         self.chart, self.note = BarChart("Share of the topic"), label(role="muted", wrap=True)
         scroll = QScrollArea(widgetResizable=True)
+        scroll.setAccessibleName("Shares")
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setWidget(self.chart)
         for each in (scroll.viewport(), self.chart):
