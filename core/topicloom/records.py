@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from topicloom.wording import counted, duration
+from topicloom.wording import counted, duration, percent
 
 VOTES = 5
 EXPORTS = ("texts", "topics", "pairs", "checks", "shares", "codebook", "counts", "respondents")
@@ -143,17 +143,19 @@ class Code:
 
 @dataclass(frozen=True)
 class CodeCount:
-    HEADINGS = ("Code", ">Texts", ">By people", ">By the model", ">Range")
+    HEADINGS = ("Code", ">Texts", ">Share", ">By people", ">By the model", ">Range")
 
     name: str
     by_people: int
     by_model: int
     low: int  # With only the model's sure texts.
     high: int  # With every text that it thinks could have the code.
+    share: float  # Of the texts that people or the model have read.
 
     def cells(self) -> list[str]:
-        figures = self.by_people + self.by_model, self.by_people, self.by_model
-        return [self.name, *(f"{n:,}" for n in figures), f"{self.low:,}–{self.high:,}"]
+        total, span = self.by_people + self.by_model, f"{self.low:,}–{self.high:,}"
+        by = f"{self.by_people:,}", f"{self.by_model:,}"
+        return [self.name, f"{total:,}", percent(self.share), *by, span]
 
 
 @dataclass(frozen=True)

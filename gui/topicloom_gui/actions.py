@@ -87,16 +87,19 @@ SPECS = [
     Spec("different", "Pairs", "Different", ("D",)),
     Spec("skip", "Pairs", "Skip", ("K",)),
     Spec("take_back", "Pairs", "Undo", ("U",)),
-    Spec("remove", "Pairs", "Remove answer", ("Del",)),
+    Spec("remove", "Pairs", "Remove answer"),
     *(
         Spec(f"votes_{n}", "Pairs", f"{n} of {VOTES} votes for same", (str(n),), n == 0)
         for n in range(VOTES + 1)
     ),
     Spec("new_coding", "Codes", "Start coding…", ("Ctrl+Shift+N",)),
     Spec("fit_guided", "Codes", "Let the model code the rest…"),
-    Spec("give_code", "Codes", "Change this text’s code…"),
+    Spec("give_code", "Codes", "Change the codes…"),
+    Spec("keep_as_code", "Codes", "Keep this topic as a code"),
     Spec("new_code", "Codes", "New code…", (), True),
+    Spec("code_texts", "Codes", "Show its texts"),
     Spec("edit_code", "Codes", "Edit…"),
+    Spec("merge_codes", "Codes", "Merge…"),
     Spec("remove_code", "Codes", "Remove…"),
     Spec("import_codebook", "Codes", "Import a codebook…", (), True),
     Spec("export_codebook", "Codes", "Export the codebook…"),

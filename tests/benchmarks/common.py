@@ -1,10 +1,24 @@
 """What the benchmarks share. Each takes a CSV file with the columns text and label."""
 
 import csv
+import os
 import random
+import subprocess
+import sys
+import time
+from pathlib import Path
 
-import numpy as np
-from scipy.optimize import linear_sum_assignment
+COMMAND = str(Path(sys.executable).with_name("topicloom"))
+
+
+def run(command, stdout=subprocess.PIPE, cwd=None):
+    """A process's seconds, peak memory in MB, and output. It starts with its parent's peak."""
+    start, env = time.perf_counter(), {"QT_QPA_PLATFORM": "offscreen"} | os.environ
+    child = subprocess.Popen(command, stdout=stdout, cwd=cwd, env=env, text=True)
+    said = child.stdout.read() if child.stdout else ""
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss // 1024, said
 
 
 def read(path):
@@ -21,6 +35,9 @@ def write(path, texts):
 
 def accuracy(labels, topics):
     """The share of texts in the right topic, under the best one-to-one naming of topics."""
+    import numpy as np
+    from scipy.optimize import linear_sum_assignment
+
     truth, found = (np.unique(values, return_inverse=True)[1] for values in (labels, topics))
     table = np.zeros((truth.max() + 1, found.max() + 1))
     np.add.at(table, (truth, found), 1)

@@ -1,15 +1,13 @@
 """From file to topics in a new process, beside BERTopic and at ten times the size."""
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from common import accuracy, read, recombined, write
+from common import accuracy, read, recombined, run, write
 
 OURS = """
 import sys, numpy, topicloom
@@ -26,14 +24,14 @@ numpy.save(sys.argv[1], bertopic.BERTopic().fit_transform(texts)[0])
 
 def measure(title, python, script, texts, labels):
     with tempfile.TemporaryDirectory() as folder:
-        file, start = write(Path(folder, "texts.csv"), texts), time.perf_counter()
-        _, _, usage = os.wait4(subprocess.Popen([python, "-c", script, file]).pid, 0)
-        seconds, topics = time.perf_counter() - start, np.load(f"{file}.npy")
+        file = write(Path(folder, "texts.csv"), texts)
+        (seconds, memory, _), topics = run([python, "-c", script, file]), np.load(f"{file}.npy")
     print(
-        f"{title:10} {len(texts):7,} texts {seconds:6.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
+        f"{title:10} {len(texts):7,} texts {seconds:6.1f} s {memory:5} MB"
         f" {len(set(topics)):4} topics, accuracy {accuracy(labels, topics):.3f}",
         flush=True,
     )
+    return seconds
 
 
 def refits(texts, labels):
@@ -66,8 +64,8 @@ def main():
     measure("(warm-up)", sys.executable, OURS, texts[::3], labels[::3])
     if "peer" in options.parts:
         measure("(warm-up)", options.peer_python, BERTOPIC, texts[::40], labels[::40])
-        measure("Topicloom", sys.executable, OURS, texts, labels)
-        measure("BERTopic", options.peer_python, BERTOPIC, texts, labels)
+        ours = measure("Topicloom", sys.executable, OURS, texts, labels)
+        print(f"{measure('BERTopic', options.peer_python, BERTOPIC, texts, labels) / ours:.1f}x")
     if "scale" in options.parts:
         for count in (20_000, 200_000):
             measure("Topicloom", sys.executable, OURS, *recombined(texts, labels, count))

@@ -1,15 +1,12 @@
 """Start-up, and each interface on recombined texts: scale.py FILE COUNT... [guided]"""
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from common import read, recombined, write
+from common import COMMAND, read, recombined, run, write
 
-COMMAND = str(Path(sys.executable).with_name("topicloom"))
 WINDOW = """
 import sys, time
 from pathlib import Path
@@ -67,13 +64,8 @@ with topicloom.Project(sys.argv[1]) as project:
 
 
 def measured(title, *command, shows=False):
-    start, environment = time.perf_counter(), {"QT_QPA_PLATFORM": "offscreen"} | os.environ
-    child = subprocess.Popen(command, stdout=None if shows else subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, title
-    print(
-        f"{title}: {time.perf_counter() - start:.2f} s, {usage.ru_maxrss // 1024:,} MB", flush=True
-    )
+    seconds, memory, said = run(command)
+    print(f"{said * shows}{title}: {seconds:.2f} s, {memory:,} MB", flush=True)
 
 
 def main(file, *wanted):

@@ -64,12 +64,16 @@ def training(project):
     sentences = fit._read(project._shelf, fit.Basis.now(project._store), Job())[1]
     points = fit._points(project._shelf, last, sentences, Job(), last.record.last_import)
 
+    times = []
+
     def measure(title, train):
         start = time.perf_counter()
         weights, seconds = train(), time.perf_counter() - start
+        times.append(seconds)
         placed = som.place(points, weights.astype(np.float32), 0, float)
         print(
-            f"{title:36} {seconds:5.2f} s, quantisation {placed.quantisation_error:.4f}, "
+            f"{title:36} {seconds:5.2f} s ({seconds / times[0]:.0f}x), "
+            f"quantisation {placed.quantisation_error:.4f}, "
             f"topographic {placed.topographic_error(grid):.3f}, "
             f"dead {100 - len(set(placed.active[:, 0]))}",
             flush=True,

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -74,7 +75,7 @@ def test_help_loads_nothing_heavy():
 
 def test_every_command_and_call_is_documented():
     commands, calls = ((DOCS / name).read_text("utf-8") for name in ("commands.md", "python.md"))
-    assert [name for name in main.commands if f"`{name} " not in commands] == []
+    assert [name for name in main.commands if not re.search(f"`{name}[ `]", commands)] == []
     assert [name for name in vars(Project) if name[0] != "_" and f"`{name}" not in calls] == []
     calls = (DOCS / "dialogues.md").read_text("utf-8")
     assert [name for name in vars(Dialogues) if name[0] != "_" and f"`{name}" not in calls] == []

@@ -1,4 +1,5 @@
 import csv
+import random
 
 import pytest
 from click.testing import CliRunner
@@ -202,3 +203,58 @@ def test_a_page_codes_by_one_key(coded, tmp_path, browser):
     download.value.save_as(tmp_path / "answers.json")
     coded.collect(tmp_path / "answers.json")
     assert [each.by_people for each in coded.codebook.counts()] == [0, 2, 0]
+
+
+def test_merged_codes_keep_every_text_and_part_again(coded):
+    book = coded.codebook
+    coded.fit(topics=3, codes="code")
+    book.add("Weather", "rain", ["a storm"])
+    round = book.new_round()
+    coded.crowd.judge(round, "Weather9", ["Weather", "Pets"], "Ana")
+    book.assign(["Weather10", "Weather11"], ["Weather"])
+    before = {each.name: each.by_people for each in book.counts()}
+    book.merge("Pets", "Weather")
+    merged = book.merge("Money", "pets")
+    assert (merged.definition, merged.examples) == ("rain", ["a storm"])
+    assert [(c.name, c.by_people) for c in book.counts()] == [("Money", sum(before.values()) - 1)]
+    assert "Pets" not in [topic.name for topic in coded.refit().topics]
+    for _ in range(2):
+        coded.undo()
+    assert {each.name: each.by_people for each in book.counts()} == before
+    with pytest.raises(TopicloomError, match="two different"):
+        book.merge("Pets", "pets")
+
+
+def test_a_split_vote_is_exported_as_disputed_until_it_is_settled(coded, tmp_path):
+    for name in THEMES:
+        coded.codebook.add(name)
+    round = coded.codebook.new_round(count=1)
+    [item] = coded.crowd.next_items(round)
+    for who, code in (("Ana", "Pets"), ("Bo", "Money")):
+        coded.crowd.judge(round, item, code, who)
+
+    def states():
+        coded.export("texts", texts := tmp_path / "texts.csv")
+        coded.crowd.export("consensus", agreed := tmp_path / "agreed.csv", round)
+        [text], [row] = [r for r in rows_of(texts) if r["coded_by"]], rows_of(agreed)
+        assert text["codes"] == row["codes"]
+        return row["codes"], text["coded_by"], row["state"]
+
+    assert states() == ("Pets; Money", "disputed", "disputed")
+    coded.crowd.settle(round, item, ["Weather"])
+    assert states() == ("Weather", "person", "settled")
+
+
+def test_codes_that_fit_every_served_text_leave_few_other_topics(empty, tmp_path):
+    """Each of two broad codes covers six themes, which are topics of their own without them."""
+    rng = random.Random(1)
+    words = [["".join(rng.choices("abcdefgiklmnoprt", k=7)) for _ in range(8)] for _ in range(12)]
+    rows = [[f"t{n}", " ".join(rng.sample(words[n % 12], 5))] for n in range(480)]
+    imported(empty, tmp_path, [["id", "text"], *rows])
+    assert len(empty.fit().topics) > 8
+    names = [empty.codebook.add(name).name for name in ("Even", "Odd")]
+    round = empty.codebook.new_round()
+    for n in range(36):
+        empty.crowd.judge(round, f"t{n}", names[n % 2])
+    assert len(empty.refit().topics) == 4
+    assert sum(each.share for each in empty.codebook.counts()) > 0.7

@@ -9,7 +9,8 @@ import pytest
 
 from planted import grouped_by_theme, planted_rows, read_csv, topic_of, write_csv
 from topicloom import Cancelled, Job, Project, TopicloomError
-from topicloom.text import encoders
+from topicloom.text.encoders.catalogue import EncoderUnavailable
+from topicloom.topics.operations import encoding
 from topicloom.topics.settings import MODELS
 
 every_model = pytest.mark.parametrize("model", list(MODELS))
@@ -166,13 +167,13 @@ def test_refits_replace_each_other_in_the_file(project):
 
 def test_a_project_that_holds_its_vectors_needs_no_encoder(project, monkeypatch):
     project.fit("guided", topics=4)
-    monkeypatch.setattr(encoders, "load", lambda *_: pytest.fail("the encoder was loaded"))
+    monkeypatch.setattr(encoding, "load", lambda *_: pytest.fail("the encoder was loaded"))
     with Project(project.path) as reopened:
         assert len(reopened.fit("guided", topics=3).topics) == 3
 
 
 def test_a_missing_encoder_is_reported_and_nothing_replaces_it(project, tmp_path):
-    with pytest.raises(encoders.EncoderUnavailable, match="clda"):
+    with pytest.raises(EncoderUnavailable, match="clda"):
         project.fit("guided", encoder=str(tmp_path))
     assert project.run is None
 

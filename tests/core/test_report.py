@@ -31,7 +31,7 @@ def test_the_report_has_every_result_as_text_and_names_nobody(finished, browser,
     browser.goto((tmp_path / "r.html").as_uri())
     assert browser.locator("h2").all_inner_texts() == [
         "Topics", "By group", "Over time", "Quality check", "Sentence map", "Dialogues",
-        "Agreement", "Studies", "Methods",
+        "Articles", "Agreement", "Studies", "Methods",
     ]  # fmt: skip
     assert browser.evaluate("[...document.images].every(each => each.naturalWidth > 100)")
     text = browser.inner_text("body")

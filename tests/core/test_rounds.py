@@ -30,7 +30,7 @@ def test_a_round_freezes_its_topics_and_scores_the_model(project, crowd):
     found = crowd.review("round 1")
     assert [each.name for each in found.round.categories] == names
     assert found.order[0] == 3
-    assert "main topic right in 5" in found.summary
+    assert "main topic right for 5" in found.summary
     assert (crowd.next_items(made, annotator="a"), len(crowd.next_items(made, 2, "b"))) == ([], 2)
 
 

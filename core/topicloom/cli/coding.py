@@ -16,6 +16,7 @@ from topicloom.wording import counted
 @click.option("--add", metavar="NAME", help="A new code, or a found topic to keep as one.")
 @click.option("--edit", metavar="NAME")
 @click.option("--remove", metavar="NAME")
+@click.option("--merge", nargs=2, metavar="CODE INTO", help="Make one code part of another.")
 @click.option("--give", nargs=2, metavar="ID CODES", help="Set a text’s codes, with ; between.")
 @click.option("--name", help="With --edit: its new name.")
 @click.option("--definition", help="With --add or --edit.")
@@ -25,6 +26,7 @@ def codes(
     add: str | None,
     edit: str,
     remove: str,
+    merge: tuple[str, str] | None,
     give: tuple[str, str] | None,
     name: str,
     definition: str | None,
@@ -39,12 +41,16 @@ def codes(
             book.add(add or "", definition or "", examples)
         if give:
             book.assign(give[0], [each for each in give[1].split(";") if each.strip()])
+        if merge:
+            book.merge(merge[1], merge[0])
         if remove:
             book.remove(remove)
-        rows, run = [each.cells() for each in book.counts(job)], project.run
+        tally, run = book.tally(job), project.run
+        rows = [each.cells() for each in tally.counts]
         is_behind = not (run and run.encoder) or project.needs_refit
     if rows:
         print_table(CodeCount.HEADINGS, rows)
+        say(tally.summary)
         say("Run “topicloom fit”, with guided topics, to let the model code the rest." * is_behind)
     else:
         say("The codebook is empty. Add to it with --add, or import one with --kind codebook.")

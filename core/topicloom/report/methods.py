@@ -52,7 +52,7 @@ class Methods:
         given = run.settings | {"topics": len(run.topics), "encoder": run.encoder, "seed": run.seed}
         self.sentences += [
             (
-                f"{counted(len(run.numbers), 'text')} were modelled with "
+                f"{counted(len(run.numbers) - run.unread, 'text')} were modelled with "
                 f"{_MODELS[run.model]} ({listed(given)})."
             ),
             f"The model heard answers about {counted(answers, 'pair')}." * bool(answers),

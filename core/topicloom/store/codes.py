@@ -34,7 +34,7 @@ def put(store: Store, codes: Iterable[Code], undo_label: str | None) -> None:
         db.conn.executemany(
             "INSERT INTO codes (topic, name, definition, examples) VALUES (?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET name = excluded.name, definition = excluded.definition,"
-            " examples = excluded.examples, removed = 0",
+            " examples = excluded.examples, removed = 0, merged_into = NULL",
             [(c.topic, c.name, c.definition, json.dumps(c.examples)) for c in codes],
         )
 
@@ -42,3 +42,21 @@ def put(store: Store, codes: Iterable[Code], undo_label: str | None) -> None:
 def remove(store: Store, topic: int) -> None:
     with store.write("Remove code") as db:
         db.execute("UPDATE codes SET removed = 1 WHERE topic = ?", [topic])
+
+
+def merge(store: Store, topics: Iterable[int], into: Code) -> None:
+    with store.write("Merge codes") as db:
+        db.conn.executemany(
+            "UPDATE codes SET removed = 1, merged_into = ? WHERE ? IN (topic, merged_into)",
+            [(into.topic, topic) for topic in topics],
+        )
+        db.execute(
+            "UPDATE codes SET definition = ?, examples = ? WHERE topic = ?",
+            (into.definition, json.dumps(into.examples), into.topic),
+        )
+
+
+def merges(store: Store) -> dict[int, int]:
+    """What each merged code is read as. Judgments are stored as they were given."""
+    with store.read() as db:
+        return dict(db.execute("SELECT topic, merged_into FROM codes WHERE merged_into").fetchall())

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -35,6 +35,15 @@ class Judgment(NamedTuple):
 
 def _json(value: Any) -> str | None:
     return None if value is None else json.dumps(value)
+
+
+def _reader(store: Store, round_id: int) -> Callable[[str | None], Any]:
+    """From a stored answer to its value, in which a merged code stands for the one it joined."""
+    with store.read() as db:
+        kinds = db.execute("SELECT kind FROM rounds WHERE id = ?", [round_id]).fetchall()
+    if kinds == [(CODES,)] and (merges := codes.merges(store)):
+        return lambda said: said and list(dict.fromkeys(merges.get(t, t) for t in json.loads(said)))
+    return lambda said: said and json.loads(said)
 
 
 def listed(store: Store) -> list[Round]:
@@ -111,8 +120,9 @@ def items(store: Store, round_id: int, key: str | None = None) -> list[StoredIte
             f" WHERE round_id = :round {'' if key is None else 'AND key = :key'} ORDER BY id",
             {"round": round_id, "key": key},
         ).fetchall()
+    read = _reader(store, round_id)
     return [
-        StoredItem(key, text, content, image, known and json.loads(known), json.loads(details), id)
+        StoredItem(key, text, content, image, read(known), json.loads(details), id)
         for key, text, content, image, known, details, id in rows
     ]
 
@@ -148,9 +158,8 @@ def judgments(store: Store, round_id: int, annotator: str | None = None) -> list
             " ORDER BY judgments.id",
             (round_id, annotator),
         ).fetchall()
-    return [
-        Judgment(item, who, value and json.loads(value), *rest) for item, who, value, *rest in rows
-    ]
+    read = _reader(store, round_id)
+    return [Judgment(item, who, read(value), *rest) for item, who, value, *rest in rows]
 
 
 def add_image(store: Store, data: bytes) -> str:

@@ -56,7 +56,7 @@ class CodingDialog(Dialog):
         self.overlap = QSpinBox()
         self.overlap.setSpecialValueText("Everyone")
         self.instructions = _lines("Shown above each text", 70)
-        self.name = QLineEdit(placeholderText="Left empty, it is numbered")
+        self.name = QLineEdit(placeholderText="Optional")
         self._form = form = QFormLayout(verticalSpacing=10)
         for title, field in (
             ("Texts", self.kind), ("How many", self.count), ("Coders for each", self.overlap),

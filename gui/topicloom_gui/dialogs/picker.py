@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
+from topicloom.records import NO_CODE
+from topicloom.wording import counted
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.widgets.basic import label
 
 _MOST_SHOWN = 200
 _NAME = Qt.ItemDataRole.UserRole
+_STATES = Qt.CheckState.Unchecked, Qt.CheckState.Checked
 
 
 class Picker(Dialog):
@@ -58,3 +61,44 @@ class Picker(Dialog):
             self.found.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+
+class CodesPicker(Picker):
+    """Enter gives the marked code alone. Once some are ticked, it gives those."""
+
+    def __init__(
+        self, parent: QWidget, question: str, names: Sequence[str],
+        take: Callable[[list[str]], object], first: Sequence[str] = (),
+    ) -> None:  # fmt: skip
+        self.ticked: list[str] = []
+        super().__init__(
+            parent, question, names, lambda name: take(self.ticked or [name] * bool(name)), first,
+            NO_CODE,
+        )  # fmt: skip
+        self._layout.insertWidget(
+            3, label("For several, tick each: click its box, or press +.", "muted")
+        )
+        self.found.itemChanged.connect(self._tick)
+        self.search.installEventFilter(self)
+
+    def _list(self, typed: str) -> None:
+        with QSignalBlocker(self.found):
+            super()._list(typed)
+            for item in map(self.found.item, range(self.found.count())):
+                if name := item.data(_NAME):
+                    item.setCheckState(_STATES[name in self.ticked])
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        name, is_ticked = item.data(_NAME), item.checkState() == _STATES[True]
+        self.ticked = [each for each in self.ticked if each != name] + [name] * is_ticked
+        self.ok.setText(f"Give {counted(len(self.ticked), 'code')}" if self.ticked else "Choose")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.text() != "+":
+            return False
+        if (item := self.found.currentItem()) and item.data(_NAME):
+            item.setCheckState(_STATES[item.data(_NAME) not in self.ticked])
+            self.search.clear()
+        return True

@@ -24,7 +24,7 @@ _VALUE = Qt.ItemDataRole.UserRole
 
 
 def _name_field() -> QLineEdit:
-    return QLineEdit(placeholderText="Left empty, it is numbered")
+    return QLineEdit(placeholderText="Optional")
 
 
 class RoundDialog(Dialog):

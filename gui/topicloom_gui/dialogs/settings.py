@@ -93,7 +93,7 @@ class _Choice(QComboBox):
 class _FileField(QWidget):
     def __init__(self, option: Option) -> None:
         super().__init__()
-        line = QLineEdit(placeholderText="Left empty, they are trained")
+        line = QLineEdit(placeholderText="Optional: trained on your texts if empty")
         line.setToolTip(option.help)
         line.setAccessibleName(option.label)
         self.value, self.setValue = line.text, line.setText

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from topicloom.crowd.rounds import Review
 from topicloom.crowd.settings import PROPORTIONS, STUDY
+from topicloom.records import CODES, NO_CODE
 from topicloom_gui.dialogs.base import Dialog
-from topicloom_gui.dialogs.picker import Picker
+from topicloom_gui.dialogs.picker import CodesPicker, Picker
 from topicloom_gui.widgets.basic import card, label, row
 from topicloom_gui.widgets.item_view import ItemView
 from topicloom_gui.widgets.pie.editor import KEYS, PieEditor
@@ -30,9 +31,13 @@ def settling(
     def ask() -> None:
         if found.round.kind == PROPORTIONS:
             SettleDialog(parent, workspace, found, at, settle).open()
+            return
+        names, first = found.consensus.categories, list(filter(None, [found.consensus.labels[at]]))
+        if found.round.kind == CODES:
+            first = [each for each in first if each != NO_CODE]
+            CodesPicker(parent, "The right codes are:", names[:-1], settle, first).open()
         else:
-            first = list(filter(None, [found.consensus.labels[at]]))
-            Picker(parent, "The right answer is:", found.consensus.categories, settle, first).open()
+            Picker(parent, "The right answer is:", names, settle, first).open()
 
     is_known = found.consensus.sheet.judgments.is_known[at]
     return {"settle": ask} | ({"unsettle": partial(settle, None)} if is_known else {})

@@ -28,7 +28,11 @@ class ShareDialog(Dialog):
         self.round.setCurrentIndex(max(0, self.round.findData(shown and shown.name)))
         refill(self.form, [(title, name) for name, title in BATCH_FORMS.items()])
         self.people = QLineEdit(placeholderText="Names, with commas between")
-        self.count, self.overlap = QSpinBox(minimum=1), QSpinBox(minimum=1, value=2)
+        self.count, self.overlap = (
+            QSpinBox(minimum=1),
+            QSpinBox(value=2),
+        )
+        self.overlap.setSpecialValueText("Everyone")
         self.known = QSpinBox(minimum=-1, maximum=MOST_ITEMS, value=-1)
         self.known.setSpecialValueText("About one in eight")
         self.instructions = QPlainTextEdit(
@@ -79,7 +83,7 @@ class ShareDialog(Dialog):
         size = round.items if round and not details.get("is_open") else None
         self.count.setMaximum(min(size or MOST_ITEMS, MOST_ITEMS))
         self.count.setValue(size or 100)
-        self.overlap.setValue(details.get("overlap") or 2)
+        self.overlap.setValue(details.get("overlap", 2) or 0)
         self._check()
 
     @property
@@ -90,7 +94,7 @@ class ShareDialog(Dialog):
             "round": self.round.currentData(),
             "form": self.form.currentData(),
             "people": names * is_personal,
-            "overlap": min(self.overlap.value(), len(names)) if is_personal else None,
+            "overlap": min(self.overlap.value() or len(names), len(names)) if is_personal else None,
             "mask": self.masks.isChecked(),
             "count": self.count.value(),
             "known": None if self.known.value() < 0 else self.known.value(),

@@ -62,7 +62,7 @@ function askChoice(task) {
 }
 
 function askCodes(task) {
-  const list = main.appendChild(element("div", { className: "options" }));
+  const list = main.appendChild(element("div", { className: "options codes" }));
   const chosen = new Set();
   let [several, typed] = [false, ""];
   const finish = () => chosen.size && answer({ codes: [...chosen].join(" ") });

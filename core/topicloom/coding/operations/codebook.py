@@ -38,10 +38,14 @@ def find(store: Store, name: str) -> Code:
     raise AssertionError
 
 
-def write(store: Store, drafts: Iterable[Code], undo_label: str | None) -> list[Code]:
-    """A draft numbered 0 is a new code, or one of that name that was removed."""
+def require_editable(store: Store) -> None:
     if preferences.recall(store, BATCH):
         raise TopicloomError("A batch has fixed codes. Ask its sender to add one, or choose 0.")
+
+
+def write(store: Store, drafts: Iterable[Code], undo_label: str | None) -> list[Code]:
+    """A draft numbered 0 is a new code, or one of that name that was removed."""
+    require_editable(store)
     used, active, made = codes.used_ids(store), codes.listed(store), list[Code]()
     names = {each.topic: each.name for each in active}
     earlier = {key(each.name): each.topic for each in codes.listed(store, removed=True)}

@@ -23,9 +23,17 @@ def book_table(shelf: Shelf, kind: str, path: Path, job: Job) -> Exported:
     if not rows:
         raise TopicloomError("The codebook is empty. Add or import some codes first.")
     if kind == "counts":
-        columns = ["code", "texts", "by_people", "by_model", "low", "high"]
+        columns = ["code", "texts", "by_people", "by_model", "low", "high", "share"]
         rows = [
-            [c.name, c.by_people + c.by_model, c.by_people, c.by_model, c.low, c.high]
+            [
+                c.name,
+                c.by_people + c.by_model,
+                c.by_people,
+                c.by_model,
+                c.low,
+                c.high,
+                round(c.share, 4),
+            ]
             for c in book.counts(job)
         ]
     export.write(shelf.store, path, columns, rows)
@@ -48,7 +56,8 @@ def with_codes(shelf: Shelf, scores: Scores | None, job: Job) -> Scores | None:
         for number in numbers:
             own = next(theirs, None) or [None] * len(columns)
             topics = coded.given.get(number, own[:1])
-            who = "person" if number in coded.given or number in moved else "model" * any(own[:1])
-            yield [*own[:3], "; ".join(names[t] for t in topics if t in names), who, *own[3:]]
+            given = "; ".join(names[t] for t in topics if t in names)
+            who = "person" if number in coded.given or number in moved else "model" * bool(given)
+            yield [*own[:3], given, "disputed" if number in coded.disputed else who, *own[3:]]
 
     return Scores([*columns[:3], "codes", "coded_by", *columns[3:]], cells(), count)

@@ -1,22 +1,18 @@
 """`Project.codebook`: codes, rounds of coding, and counts. See docs/coding.md."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from topicloom.arrays import Ints
 from topicloom.cells import as_texts
 from topicloom.coding.operations import codebook, serving
-from topicloom.coding.operations.given import Coded, coded
+from topicloom.coding.operations.given import coded
+from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
 from topicloom.options import SEED
 from topicloom.records import Code, CodeCount, Round
 from topicloom.store import codes, rounds, texts
 from topicloom.topics.operations.shelf import Shelf
-
-_SURE, _POSSIBLE = 0.9, 0.05
+from topicloom.topics.tally import Coded, Tally
 
 
 class Codebook:
@@ -57,6 +53,21 @@ class Codebook:
         """Its judgments are kept, and count again if a code of that name is added."""
         codes.remove(self._store, codebook.find(self._store, code).topic)
 
+    def merge(self, into: str, *others: str) -> Code:
+        """The others' texts, definitions and examples join the first code."""
+        found = (codebook.find(self._store, name) for name in (into, *others))
+        first, *rest = every = list({code.topic: code for code in found}.values())
+        if not rest:
+            raise TopicloomError("Merging needs two different codes.")
+        merged = replace(
+            first,
+            definition="; ".join(dict.fromkeys(c.definition for c in every if c.definition)),
+            examples=list(dict.fromkeys(text for c in every for text in c.examples)),
+        )
+        codebook.require_editable(self._store)
+        codes.merge(self._store, [each.topic for each in rest], merged)
+        return merged
+
     def new_round(
         self,
         name: str | None = None,
@@ -69,10 +80,10 @@ class Codebook:
         made = serving.create(self._shelf, name, count, overlap, instructions, SEED.checked(seed))
         return next(each for each in rounds.listed(self._store) if each.id == made)
 
-    def assign(self, text: str, names: Sequence[str]) -> None:
-        """These become the text's codes, whatever a column or a coder says."""
+    def assign(self, text: str | Sequence[str], names: Sequence[str]) -> None:
+        """For one id or several. These become the codes, whatever a column or a coder says."""
         topics = [codebook.find(self._store, name).topic for name in as_texts(names)]
-        serving.correct(self._store, text, list(dict.fromkeys(topics)))
+        serving.correct(self._store, as_texts(text), list(dict.fromkeys(topics)))
 
     def given(self, job: Job | None = None) -> Coded:
         current = self._shelf.current()
@@ -81,21 +92,8 @@ class Codebook:
         )
 
     def counts(self, job: Job | None = None) -> list[CodeCount]:
-        coded, current, found = self.given(job), self._shelf.current(), []
-        by_people = Counter(topic for topics in coded.given.values() for topic in topics)
-        run = current.named(self._store) if current else None
-        columns = {topic.id: at for at, topic in enumerate(run.topics)} if run else {}
-        rest: Ints = (
-            np.flatnonzero(~np.isin(run.numbers, list(coded.given)) & (run.columns >= 0))
-            if run
-            else np.zeros(0, np.int64)
-        )
-        for code in coded.book:
-            people, model, sure, possible = by_people[code.topic], 0, 0, 0
-            if run and code.topic in columns:
-                is_main = run.columns[rest] == columns[code.topic]
-                shares = run.proportions[rest, columns[code.topic]]
-                masks = is_main, shares >= _SURE, is_main | (shares >= _POSSIBLE)
-                model, sure, possible = (int(mask.sum()) for mask in masks)
-            found.append(CodeCount(code.name, people, model, people + sure, people + possible))
-        return found
+        return self.tally(job).counts
+
+    def tally(self, job: Job | None = None) -> Tally:
+        current = self._shelf.current()
+        return Tally(self.given(job), current.named(self._store) if current else None)

@@ -1,31 +1,25 @@
 """The codes that people have given to texts."""
 
-import json
 import re
 from collections import Counter, defaultdict
-from dataclasses import astuple, dataclass
+from dataclasses import replace
 
 from topicloom.coding.operations import codebook
+from topicloom.crowd.consensus import Consensus
+from topicloom.crowd.operations import sheets
+from topicloom.crowd.settings import Settings
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
-from topicloom.records import CODES, Code
-from topicloom.store import codes, imports, people, preferences, rounds, texts
+from topicloom.records import CODES, Code, Round
+from topicloom.store import codes, imports, preferences, rounds, texts
 from topicloom.store.database import Store
+from topicloom.store.rounds import StoredItem
 from topicloom.text.cleaning import letters
 from topicloom.topics.operations import browse
 from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.tally import Coded
 
 _ORIGINS, _BLANK = "values of codes", ("", "na", "nan", "null")
-
-
-@dataclass(frozen=True)
-class Coded:
-    book: list[Code]
-    given: dict[int, list[int]]  # For a text's number, its codes' topics. Empty where none fits.
-
-    @property
-    def revision(self) -> str:
-        return json.dumps([list(map(astuple, self.book)), self.given]) if self.book else ""
 
 
 def _in_column(shelf: Shelf, column: str, job: Job) -> dict[int, list[str]]:
@@ -61,23 +55,31 @@ def adopt(shelf: Shelf, column: str, job: Job) -> None:
         )
 
 
-def _in_rounds(store: Store) -> dict[int, list[int]]:
-    """A code stands if half of a text's coders gave it. A settled text has its known codes."""
-    out, settled = people.left_out(store), dict[int, list[int]]()
+def _untrusted(store: Store, round: Round, items: list[StoredItem]) -> set[str]:
+    sheet = sheets.of_round(store, round, items)
+    people = Consensus(sheet, None, Settings(), Job()).annotators if sheet.people[1:] else []
+    return {each.name for each in people if each.flagged} | sheet.left_out
+
+
+def _in_rounds(store: Store) -> Coded:
+    """A code stands if half of a text's trusted coders gave it, unless the text is settled."""
+    settled, found, disputed = dict[int, list[int]](), {}, set()
     said: dict[int, dict[str, list[int]]] = defaultdict(dict)
     for round in rounds.listed(store):
         if round.kind == CODES:
-            items = {item.id: item for item in rounds.items(store, round.id) if item.text}
-            settled |= {i.text or 0: i.known for i in items.values() if i.known is not None}
+            items = [item for item in rounds.items(store, round.id) if item.text]
+            numbers, out = {i.id: i.text or 0 for i in items}, _untrusted(store, round, items)
+            settled |= {i.text or 0: i.known for i in items if i.known is not None}
             for each in rounds.judgments(store, round.id):
-                if each.value is not None and each.annotator not in out and each.item in items:
-                    said[items[each.item].text or 0][each.annotator] = each.value
-    found = {}
+                if each.value is not None and each.annotator not in out and each.item in numbers:
+                    said[numbers[each.item]][each.annotator] = each.value
     for number, answers in said.items():
         votes = Counter(code for value in answers.values() for code in value or [0])
-        needed = min(len(answers) / 2, max(votes.values()))
+        needed = min(len(answers) / 2, most := max(votes.values()))
         found[number] = [code for code, count in votes.most_common() if code and count >= needed]
-    return found | settled
+        if most <= len(answers) / 2 and number not in settled:
+            disputed.add(number)
+    return Coded([], found | settled, frozenset(found), frozenset(disputed))
 
 
 def coded(shelf: Shelf, column: str | None, job: Job) -> Coded:
@@ -85,14 +87,17 @@ def coded(shelf: Shelf, column: str | None, job: Job) -> Coded:
     if not (book := codes.listed(store)):
         return Coded([], {})
     if column:
-        topics = (preferences.recall(store, _ORIGINS) or {}) | {
-            codebook.key(c.name): c.topic for c in book
-        }
+        former = {codebook.key(c.name): c.topic for c in codes.listed(store, removed=True)}
+        former |= preferences.recall(store, _ORIGINS) or {}
+        merges = codes.merges(store)
+        topics = {name: merges.get(topic, topic) for name, topic in former.items()}
+        topics |= {codebook.key(c.name): c.topic for c in book}
         for number, names in _in_column(shelf, column, job).items():
             given[number] = list(dict.fromkeys(topics.get(codebook.key(name), 0) for name in names))
-    active = {each.topic for each in book}
+    active, judged = {each.topic for each in book}, _in_rounds(store)
     kept = {
-        n: ([t for t in each if t in active], each)
-        for n, each in (given | _in_rounds(store)).items()
+        n: ([t for t in each if t in active], each) for n, each in (given | judged.given).items()
     }
-    return Coded(book, {n: own for n, (own, every) in kept.items() if own or not every})
+    return replace(
+        judged, book=book, given={n: own for n, (own, all) in kept.items() if own or not all}
+    )

@@ -42,16 +42,17 @@ def create(
     return round_id
 
 
-def correct(store: Store, text_id: str, topics: list[int]) -> None:
-    """As a known answer: in each round that has the text, or else in one for corrections."""
-    text, own = texts.by_id(store, text_id), [r for r in rounds.listed(store) if r.kind == CODES]
-    held = [i.id for r in own for i in rounds.items(store, r.id) if i.text == text.number]
+def correct(store: Store, text_ids: list[str], topics: list[int]) -> None:
+    """As known answers: in each round that has the text, or else in one for corrections."""
+    wanted = {(text := texts.by_id(store, id)).number: text.id for id in text_ids}
+    own = [each for each in rounds.listed(store) if each.kind == CODES]
+    held = {i.id: i.text for r in own for i in rounds.items(store, r.id) if i.text in wanted}
+    new = [StoredItem(wanted[n], n, known=topics) for n in sorted(wanted.keys() - held.values())]
     home = next((each.id for each in own if each.details.get("is_open")), None)
     name = making.free_name(store, None, "Coding")
     with store.write("Give codes") as db:
-        if not held:
-            home = home or rounds.add(db, name, CODES, [], {"is_open": True})
-            held = [rounds.add_items(db, home, [StoredItem(text.id, text.number)])[text.id]]
+        if new:
+            rounds.add_items(db, home or rounds.add(db, name, CODES, [], {"is_open": True}), new)
         for item in held:
             rounds.set_known(db, item, topics)
 

@@ -2,14 +2,19 @@
 
 from typing import Any
 
-from topicloom.crowd.operations import judging, sheets
+from topicloom.coding.operations import given
+from topicloom.crowd.operations import bare, judging, sheets
 from topicloom.crowd.operations.bare import Table
+from topicloom.crowd.rounds import Review
 from topicloom.crowd.scores import Findings
 from topicloom.crowd.settings import PROPORTIONS
 from topicloom.formats.operations.export import beside
-from topicloom.records import CODES, Interval, Round
+from topicloom.jobs import Job
+from topicloom.records import CODES, Interval, Item, Round
 from topicloom.store import rounds
 from topicloom.store.database import Store
+from topicloom.store.rounds import StoredItem
+from topicloom.topics.operations.shelf import Shelf
 
 
 def judgment_table(store: Store, round: Round) -> Table:
@@ -21,8 +26,8 @@ def judgment_table(store: Store, round: Round) -> Table:
     def cells(judgment: rounds.Judgment) -> list[Any]:
         item, text = by_id[judgment.item]
         if round.kind == PROPORTIONS:
-            given = dict(zip(sheets.offered(round, item), judgment.value, strict=True))
-            answer = [given.get(at) for at in range(len(names))]
+            shares = dict(zip(sheets.offered(round, item), judgment.value, strict=True))
+            answer = [shares.get(at) for at in range(len(names))]
         elif round.kind == CODES:
             answer = [
                 "; ".join(c.name for c in round.categories if c.topic in (judgment.value or [0]))
@@ -34,6 +39,26 @@ def judgment_table(store: Store, round: Round) -> Table:
     columns = beside(["item", "annotator"], names if round.kind == PROPORTIONS else ["label"])
     return beside(columns, ["text", "seconds", "time"]), (
         cells(each) for each in rounds.judgments(store, round.id) if each.value is not None
+    )
+
+
+def consensus_table(shelf: Shelf, review: Review) -> Table:
+    """A round of coding also gives the codes that stand, after its coders' shares."""
+    columns, rows = bare.consensus_table(review.consensus)
+    if review.round.kind != CODES:
+        return columns, rows
+    coded, items = given.coded(shelf, None, Job()), rounds.items(shelf.store, review.round.id)
+    names = {code.topic: code.name for code in coded.book}
+
+    def cells(item: StoredItem, shown: Item) -> list[Any]:
+        topics = coded.given.get(item.text or 0)
+        state = "disputed" if item.text in coded.disputed else "agreed" * (topics is not None)
+        named = "; ".join(names[topic] for topic in topics or [])
+        return [named, state if item.known is None else "settled", shown.text]
+
+    return beside(columns, ["codes", "state", "text"]), (
+        [*row, *cells(item, shown)]
+        for row, item, shown in zip(rows, items, review.items, strict=True)
     )
 
 

@@ -184,9 +184,10 @@ class Crowd:
             columns, rows = export.judgment_table(self._store, self.round(round))
         elif kind == "study":
             columns, rows = export.study_table(self.findings(round))
+        elif kind == "consensus":
+            columns, rows = export.consensus_table(self._shelf, self.review(round, method, job))
         else:
-            table = bare.consensus_table if kind == "consensus" else bare.annotator_table
-            columns, rows = table(self.consensus(round, method, job))
+            columns, rows = bare.annotator_table(self.consensus(round, method, job))
         write(self._store, full_path(path), columns, listed := list(rows))
         return Exported(len(listed))
 

@@ -87,7 +87,9 @@ def _counted(table: Table, rows: Iterator[NewText | Revision]) -> Iterator[NewTe
             blank += not row.text.strip()
         yield row
     if blank:
-        table.report.notes.append(f"Kept {counted(blank, 'row')} with no text.")
+        table.report.notes.append(
+            f"Kept {counted(blank, 'row')} with no text, which models set aside."
+        )
 
 
 def _candidates(table: Table, chosen: Roles, job: Job) -> Iterator[tuple[str, NewText]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from topicloom.cells import as_text
-from topicloom.coding.operations.facade import Codebook
 from topicloom.colours import channels, ink_on, topic_colour
 from topicloom.crowd.operations.facade import Crowd
 from topicloom.crowd.settings import METHODS, PAIRS, STUDY, TASKS
@@ -16,9 +15,8 @@ from topicloom.jobs import Job
 from topicloom.maps import picture
 from topicloom.maps.operations import colouring
 from topicloom.maps.operations import stored as stored_map
-from topicloom.records import CodeCount
 from topicloom.report.methods import Methods, listed
-from topicloom.report.operations import dialogues, figures
+from topicloom.report.operations import codes, dialogues, figures
 from topicloom.report.operations.section import Section
 from topicloom.store import imports, steering, texts
 from topicloom.topics.operations import browse, checking
@@ -46,14 +44,7 @@ def report(
             *_shares(shelf, run, columns, day_first, job),
             _quality(shelf),
         ]
-    if counts := [each.cells() for each in Codebook(shelf).counts(job)]:
-        about = (
-            "A range runs from the texts that the model is sure of to all that it thinks possible."
-        )
-        sections.insert(
-            1,
-            Section("Codes", [about], table=[[h.lstrip(">") for h in CodeCount.HEADINGS], *counts]),
-        )
+    sections[:0] = codes.sections(shelf, methods, job)
     sections += [
         *_map(shelf, methods),
         *dialogues.sections(shelf, tracking, methods, job),

@@ -3,11 +3,11 @@
 import numpy as np
 
 from topicloom.arrays import normalised
-from topicloom.coding.operations.given import Coded
 from topicloom.jobs import Job
 from topicloom.topics.fitting import Coding
 from topicloom.topics.operations import engines
 from topicloom.topics.operations.shelf import Shelf
+from topicloom.topics.tally import Coded
 
 
 def evidence(

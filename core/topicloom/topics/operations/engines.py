@@ -41,6 +41,10 @@ class Engine(Protocol):
     @property
     def vectors(self) -> Sparse | Floats: ...
 
+    @property
+    def natural_topics(self) -> int:
+        """How many it would find if nobody said."""
+
     def fit(
         self, topics: int | None, evidence: Evidence, start: Start | None, rng: np.random.Generator
     ) -> Fitted: ...
@@ -116,6 +120,12 @@ class _Sampled:
     def vectors(self) -> Sparse:
         return word_vectors(self.material.corpus.counts[self.rows])
 
+    @property
+    def natural_topics(self) -> int:
+        from topicloom.topics import lda
+
+        return lda.default_topics(len(self.rows))
+
     def fit(
         self, topics: int | None, evidence: Evidence, start: Start | None, rng: np.random.Generator
     ) -> Fitted:
@@ -130,7 +140,7 @@ class _Sampled:
                 start.proportions.shape[1],
                 replace(start, proportions=self._all(start.proportions)),
             )
-        topics = topics or max(lda.default_topics(len(self.rows)), anchors[:, 1].max(initial=0) + 1)
+        topics = topics or max(self.natural_topics, anchors[:, 1].max(initial=0) + 1)
         fitted = lda.fit(
             self.material.corpus, topics, self._settings, Evidence(votes, anchors), start, rng,
             self._job, self._sketch,
@@ -200,6 +210,13 @@ class _Guided:
     @property
     def vectors(self) -> Floats:
         return self._space.features
+
+    @cached_property
+    def natural_topics(self) -> int:
+        hoods = self._space.neighbourhoods
+        from topicloom.topics.guided.counting import natural_count
+
+        return natural_count(hoods)
 
     def fit(
         self, topics: int | None, evidence: Evidence, start: Start | None, rng: np.random.Generator

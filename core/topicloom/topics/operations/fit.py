@@ -8,7 +8,6 @@ import numpy as np
 
 from topicloom.arrays import Ints, positions
 from topicloom.coding.operations import given
-from topicloom.coding.operations.given import Coded
 from topicloom.crowd.operations import guidance, pair_votes
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
@@ -22,8 +21,10 @@ from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import Stored
 from topicloom.topics.run import Run
 from topicloom.topics.settings import DEFAULT_MODEL, MODELS, settings_for
+from topicloom.topics.tally import Coded
 
 _DOUBT = 0.5
+_SLACK, _SPARE = 0.2, 2
 
 
 def fit(shelf: Shelf, model: str, seed: int, asked: dict[str, Any], job: Job) -> Run:
@@ -93,14 +94,22 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
         None,
         0,
     )
+    # Many small found topics would take their texts from a few broad codes.
+    implied = (
+        None if topics or not coded.implied_topics else max(coded.implied_topics, len(ids) + _SPARE)
+    )
+    cap = implied if implied and implied < engine.natural_topics else None
     if last and record.parent_id:
-        generation = last.summary["generation"] + 1
-        if {code.topic for code in coded.book} <= set(last.model_ids):
+        generation, had = last.summary["generation"] + 1, len(last.model_ids)
+        wanted = cap or (implied and last.summary["asked_topics"] and engine.natural_topics)
+        is_resized = wanted and abs(wanted - had) > max(1, _SLACK * wanted)
+        if {code.topic for code in coded.book} <= set(last.model_ids) and not is_resized:
             ids, start = last.model_ids, start_from(engine, last)
-            topics = topics and len(ids)
+            topics = (topics or wanted or None) and had
         else:
             # A new code starts the topics afresh, with room left for what no code covers.
-            topics = topics and max(len(last.model_ids), len(ids) + 1)
+            topics = topics and max(had, len(ids) + 1)
+    topics = topics or cap
     engines.require_enough(engine, max(topics or 0, len(ids)))
     if topics and topics < len(ids):
         raise TopicloomError(

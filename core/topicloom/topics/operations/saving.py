@@ -71,6 +71,7 @@ def save(
     columns = np.where(own_rows < 0, -1, shares.argmax(axis=1)[own_rows]).astype(np.int16)
     by_text, order = shares[own_rows], sorted(ids)
     by_text[own_rows < 0] = 1
+    shown = shares.astype(np.float32)
     # By text and not by row: people may code two identical texts differently.
     places = positions(material.numbers, np.array(list(outcome.coded), np.int64))
     for place, own in zip(places.tolist(), outcome.coded.values(), strict=True):
@@ -79,7 +80,9 @@ def save(
                 packed(normalised(np.isin(range(count), given) * 1.0)),
                 given[0],
             )
-    topics, similarity = _topics(engine, shares, columns, order, kept_names, names)
+            if own_rows[place] >= 0:
+                shown[own_rows[place]] = by_text[place]
+    topics, similarity = _topics(engine, shown, columns, order, kept_names, names)
     arrays: dict[str, Array] = {
         "numbers": material.numbers.astype(np.uint32),
         "rows": own_rows.astype(np.int32),
@@ -135,16 +138,14 @@ def _flows(moves: Ints, old_ids: list[int], ids: list[int]) -> list[list[int]]:
 
 def _topics(
     engine: Engine,
-    shares: Array,
+    shares: Floats,
     columns: Ints,
     ids: list[int],
     kept_names: dict[int, str],
     given_names: dict[int, str],
 ) -> tuple[list[Topic], Floats]:
     material, corpus = engine.material, engine.material.corpus
-    found, similarity = describe(
-        corpus.counts[engine.rows], engine.vectors, shares.astype(np.float32)
-    )
+    found, similarity = describe(corpus.counts[engine.rows], engine.vectors, shares)
     sizes, numbers = _sizes(columns, len(ids)), material.numbers[engine.rows]
     unnamed = {
         ids[c]: found[c] for c in np.argsort(-sizes, kind="stable") if ids[c] not in kept_names

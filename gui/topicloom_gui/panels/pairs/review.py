@@ -71,6 +71,7 @@ class Review(View):
             "same": found[f"votes_{VOTES}"],
             "different": found["votes_0"],
             "remove": change,
+            "delete": change,
         }
 
     def refresh(self) -> None:

@@ -45,7 +45,7 @@ def _labels(found: Review, at: int) -> list[Part]:
     consensus, doubted, sides = found.consensus, _doubted(found), defaultdict(list)
     for name, shares in consensus.answers(at).items():
         given = " + ".join(consensus.categories[at] for at in np.flatnonzero(shares))
-        sides[given].append(name + " (not trusted)" * (name in doubted))
+        sides[given].append(name + " (flagged or left out)" * (name in doubted))
     parts: list[Part] = []
     for side, names in sorted(sides.items(), key=lambda each: -len(each[1])):
         heading = label(f"“{side}”, said by {len(names):,}", "heading", wrap=True)

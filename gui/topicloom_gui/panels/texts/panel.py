@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from topicloom.arrays import Ints
 from topicloom.jobs import Job
-from topicloom.records import NO_CODE, RunInfo
+from topicloom.records import RunInfo
 from topicloom.topics.run import NO_TOPIC
+from topicloom.topics.tally import Coded
 from topicloom.wording import counted, deletion_question, one_line
 from topicloom_gui.actions import Actions
 from topicloom_gui.dialogs.base import confirm
 from topicloom_gui.dialogs.fit import FitDialog
 from topicloom_gui.dialogs.part import show_part
-from topicloom_gui.dialogs.picker import Picker
+from topicloom_gui.dialogs.picker import CodesPicker
 from topicloom_gui.jobs import Latest
 from topicloom_gui.panels.base import Handlers, Panel
 from topicloom_gui.panels.texts.model import CONFIDENCE, ID, TEXT, TOPIC, TextsModel
@@ -44,6 +45,7 @@ class TextsPanel(Panel):
         super().__init__(workspace)
         self._found = Latest(workspace.runner, self._show_found)
         self._values = Latest(workspace.runner, self._show_values)
+        self._coded = Latest(workspace.runner, self._show_coded)
         self._wanted: int | None = None
         self._sized_for: object = None
         self._filters: object = None
@@ -108,6 +110,7 @@ class TextsPanel(Panel):
         )
         workspace.texts_changed.connect(self.invalidate)
         workspace.topics_changed.connect(self.invalidate)
+        workspace.rounds_changed.connect(self.invalidate)
 
     def handlers(self) -> Handlers:
         workspace, at, found = self.workspace, self.table.currentIndex().row(), Handlers()
@@ -117,20 +120,35 @@ class TextsPanel(Panel):
             found["move"] = lambda: self.ask_to_move(self._selected)
         if at >= 0 and workspace.mapping.atlas and (text := self.model.text(at)):
             found["on_map"] = lambda: workspace.show_on_map.emit(text)
-        if at >= 0 and workspace.has_codes and (text := self.model.text(at)):
-            found["give_code"] = partial(self._ask_code, text.id)
+        if at >= 0 and workspace.has_codes:
+            found["give_code"] = self._ask_codes
         if self._within:
             found["fit_part"] = self._ask_part
         return found
 
-    def _ask_code(self, text: str) -> None:
-        workspace, book = self.workspace, self.workspace.project.codebook
+    def _ask_codes(self) -> None:
+        workspace, numbers = self.workspace, self._selected
+        book = workspace.project.codebook
 
-        def give(name: str) -> None:
-            workspace.attempt(lambda: book.assign(text, [name] * bool(name)))
+        def give(names: list[str]) -> None:
+            def work(_: Job) -> None:
+                book.assign(self._ids(numbers), names)
 
-        names = [each.name for each in book.codes()]
-        Picker(self, "This text’s code:", names, give, nothing=NO_CODE).open()
+            told = f"Coded {counted(len(numbers), 'text')}."
+            workspace.runner.start("Coding", work, lambda _: workspace.said.emit(told))
+
+        codes, given = book.codes(), [self.reader.coded.given.get(n, []) for n in numbers]
+        shared = [code.name for code in codes if all(code.topic in each for each in given)]
+        question = f"The codes of {counted(len(numbers), 'text')}:"
+        CodesPicker(self, question, [code.name for code in codes], give, shared).open()
+
+    def _ids(self, numbers: list[int]) -> list[str]:
+        pages = map(self.workspace.project.texts, batched(numbers, 1000, strict=False))
+        return [text.id for page in pages for text in page]
+
+    def _show_coded(self, coded: Coded) -> None:
+        self.reader.coded = coded
+        self._read()
 
     def _ask_part(self) -> None:
         workspace, within = self.workspace, self._within
@@ -178,6 +196,7 @@ class TextsPanel(Panel):
         for index, topic in enumerate(topics, 1):
             self.topic.setItemIcon(index, badge(topic.id))
         refill(self.column, [("Any column", None), *((name, name) for name in extra)])
+        self._coded.ask(self.workspace.project.codebook.given)
         self.topic.setVisible(bool(topics))
         self.column.setVisible(bool(extra))
         self._list_values()
@@ -280,8 +299,7 @@ class TextsPanel(Panel):
         workspace, project, numbers = self.workspace, self.workspace.project, self._selected
 
         def weigh(_: Job) -> tuple[list[str], int]:
-            pages = map(project.texts, batched(numbers, 1000, strict=False))
-            ids = [text.id for page in pages for text in page]
+            ids = self._ids(numbers)
             return ids, project.judgments_on(ids)
 
         def delete(ids: list[str]) -> None:

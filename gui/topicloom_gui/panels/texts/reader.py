@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from topicloom.arrays import largest
 from topicloom.cells import as_text
-from topicloom.records import Text
+from topicloom.records import NO_CODE, Text
 from topicloom.topics.run import Run, Topic
+from topicloom.topics.tally import Coded
 from topicloom.wording import one_line, percent
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_badge, draw_bar, draw_text
@@ -49,7 +50,7 @@ class Reader(QFrame):
         self.body, self.shares = Reading("Text", 1.2), _Shares()
         self._id, self._cells = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.note = label(role="muted", wrap=True)
-        self._move = ActionButton(move)
+        self._move, self.coded = ActionButton(move), Coded([], {})
         self.setLayout(
             stack(
                 self._id,
@@ -77,6 +78,10 @@ class Reader(QFrame):
         else:
             best = largest(run.proportions[row], _MOST_SHARES)
             shares = [(run.topics[c], float(run.proportions[row, c])) for c in best]
+        if text and (given := self.coded.given.get(text.number)) is not None:
+            names = "; ".join(code.name for code in self.coded.book if code.topic in given)
+            who = "Coders are split" if text.number in self.coded.disputed else "Coded by a person"
+            note = f"{who}: {names or NO_CODE}"
         self.shares.show_shares(shares[:1] + [each for each in shares[1:] if each[1] >= 0.02])
         self.note.setText(note)
         self.note.setVisible(bool(note))

@@ -72,7 +72,9 @@ class TopicsPanel(Panel):
         for page in (self._no_texts, self._no_topics, self._waiting, self._page):
             self.addWidget(page)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addActions([actions[name] for name in ("rename", "merge", "split", "delete")])
+        self.list.addActions(
+            [actions[name] for name in ("rename", "merge", "split", "keep_as_code", "delete")]
+        )
         self.list.currentRowChanged.connect(self._show_current)
         self.list.itemActivated.connect(self._show_texts)
         self.tabs.currentChanged.connect(self._show_current)
@@ -82,6 +84,7 @@ class TopicsPanel(Panel):
             texts.itemSelectionChanged.connect(self.handlers_changed)
         workspace.texts_changed.connect(self.invalidate)
         workspace.topics_changed.connect(self.invalidate)
+        workspace.rounds_changed.connect(self.invalidate)
 
     @property
     def _run(self) -> Run | None:
@@ -96,6 +99,8 @@ class TopicsPanel(Panel):
             "rename": partial(self._rename, topic),
             "split": partial(self._split, topic),
         }
+        if topic.id not in self.list.codes:
+            found["keep_as_code"] = partial(self._keep, topic)
         if len(run.topics) > 2:
             found["merge"] = partial(self._merge, topic, run)
             found["delete"] = partial(self._delete, topic)
@@ -106,6 +111,7 @@ class TopicsPanel(Panel):
     def refresh(self) -> None:
         workspace, run = self.workspace, self._run
         topics = workspace.sketch or (run.topics if run else [])
+        self.list.codes = {code.topic for code in workspace.project.codebook.codes()}
         self.list.show_topics(topics)
         if not topics:
             waiting = workspace.fitting or not workspace.loaded
@@ -137,6 +143,10 @@ class TopicsPanel(Panel):
     def _show_texts(self) -> None:
         if self._run and (topic := self.list.current):
             self.workspace.show_texts.emit(topic.id, None)
+
+    def _keep(self, topic: Topic) -> None:
+        if self.workspace.attempt(lambda: self.workspace.project.codebook.add(topic.name)):
+            self.workspace.said.emit(f"“{topic.name}” is now in the codebook.")
 
     def _rename(self, topic: Topic) -> None:
         def take(name: str) -> None:

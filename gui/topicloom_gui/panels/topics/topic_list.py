@@ -21,7 +21,7 @@ class TopicList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.topics: list[Topic] = []
-        self.largest = 1
+        self.largest, self.codes = 1, set[int]()
         self.setAccessibleName("Topics")
         self.setItemDelegate(_Row(self))
         self.setUniformItemSizes(True)
@@ -81,7 +81,8 @@ class _Row(QStyledItemDelegate):
         bar = QRectF(upper.right() - 56, upper.bottom() + line / 2 - 1, 56, 5)
         draw_bar(painter, bar, topic.size / self._view.largest, theme.topic_colour(topic.id))
         upper.setWidth(upper.width() - 66)
-        draw_text(painter, upper.translated(0, line + 1), ", ".join(topic.words), tokens.muted)
+        words = "Code · " * (topic.id in self._view.codes) + ", ".join(topic.words)
+        draw_text(painter, upper.translated(0, line + 1), words, tokens.muted)
         font = painter.font()
         font.setBold(True)
         painter.setFont(font)
