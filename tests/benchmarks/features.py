@@ -32,7 +32,7 @@ FEATURES = {
     "RTM": ("topics", "fit p --model rtm", lambda p, **j: p.fit("rtm", **j)),
     "Merge": ("topics", "merge p 1 2", lambda p, **j: p.merge_topics([1, 2], **j)),
     "Split": ("topics", "split p 1", lambda p, **j: p.split_topic(1, **j)),
-    "Delete a text": ("texts", "delete p 1", lambda p, **j: p.delete_texts(["1"], **j)),
+    "Delete a text": ("texts", "delete p 1 --yes", lambda p, **j: p.delete_texts(["1"], **j)),
     "Shares by group": ("topics", "shares p --by group", lambda p, **j: p.shares_by("group", **j)),
     "Predict": (
         "topics",

@@ -73,6 +73,11 @@ def test_help_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
+def test_opening_a_project_leaves_the_models_libraries_for_later():
+    script = "import sys, topicloom.project; print({'numba', 'scipy.special'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
 def test_every_command_and_call_is_documented():
     commands, calls = ((DOCS / name).read_text("utf-8") for name in ("commands.md", "python.md"))
     assert [name for name in main.commands if not re.search(f"`{name}[ `]", commands)] == []

@@ -257,4 +257,6 @@ def test_codes_that_fit_every_served_text_leave_few_other_topics(empty, tmp_path
     for n in range(36):
         empty.crowd.judge(round, f"t{n}", names[n % 2])
     assert len(empty.refit().topics) == 4
-    assert sum(each.share for each in empty.codebook.counts()) > 0.7
+    covered = sum(each.share for each in empty.codebook.counts())
+    empty.fit(topics=12)
+    assert covered > 1.5 * sum(each.share for each in empty.codebook.counts())

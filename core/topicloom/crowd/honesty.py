@@ -1,7 +1,7 @@
 """Who gives proportions honestly: whose answers rise and fall with the others' consensus."""
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from topicloom.algebra import dots
 from topicloom.arrays import Bools, Floats
@@ -50,7 +50,7 @@ def screen(judgments: Judgments, job: Job) -> Screening:
             shuffled = _trace(judgments, own, rest) / (np.maximum(compared - 1, 1) * sizes)
             variance = np.where(defined, shuffled.clip(min=1e-4), 1e6)
         evidence = np.where(barred, -20, _log_odds(fit, variance, typical) * defined)
-        honest = expit(evidence + logit(prevalence))
+        honest = scipy.special.expit(evidence + scipy.special.logit(prevalence))
         prevalence = max(_LEAST_RATE, (honest.sum() + 1) / (len(honest) + 2))
         say = honest / (variance + _SPREAD**2)
         typical = min(max(_LEAST_RATE, float(np.average(fit, weights=say))), 0.999)

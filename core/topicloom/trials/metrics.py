@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from topicloom.arrays import Floats, Ints, Sparse
 from topicloom.records import Interval
@@ -45,7 +45,9 @@ def _crossed(a: Ints, b: Ints) -> Ints:
 def accuracy(truth: Ints, found: Ints) -> float:
     """Under the best one-to-one naming. -1 is no label, or no topic."""
     table = _crossed(truth, found)
-    return float(table[linear_sum_assignment(table, True)].sum() / max((truth >= 0).sum(), 1))
+    return float(
+        table[scipy.optimize.linear_sum_assignment(table, True)].sum() / max((truth >= 0).sum(), 1)
+    )
 
 
 def nmi(truth: Ints, found: Ints) -> float:
@@ -69,8 +71,11 @@ def similarity(a: Floats, b: Floats, link_weights: Floats | None) -> Floats:
 
 def mean_of(values: Sequence[float]) -> Interval:
     """With Student's 95% interval. One value has no width."""
-    from scipy.special import stdtrit
 
     mean, count = float(np.mean(values)), len(values)
-    half = stdtrit(count - 1, 0.975) * np.std(values, ddof=1) / count**0.5 if count > 1 else 0
+    half = (
+        scipy.special.stdtrit(count - 1, 0.975) * np.std(values, ddof=1) / count**0.5
+        if count > 1
+        else 0
+    )
     return Interval(mean, mean - float(half), mean + float(half))

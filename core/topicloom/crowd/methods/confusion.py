@@ -7,8 +7,8 @@ Augustin (2020), sections 3.3 and 3.4.
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.special import digamma
 
 from topicloom.algebra import draw
 from topicloom.arrays import Floats, normalised
@@ -102,9 +102,9 @@ def dawid_skene(task: Task) -> Estimate:
 def variational(task: Task) -> Estimate:
     def step(answers: _Answers, truth: Floats) -> Floats:
         counts = answers.counts(truth)
-        totals = digamma(answers.totals(counts) + answers.prior_total)[answers.people]
-        rates = digamma(counts + answers.prior) - totals
-        return answers.posterior(rates, digamma(answers.sizes(truth) + 1))
+        totals = scipy.special.digamma(answers.totals(counts) + answers.prior_total)[answers.people]
+        rates = scipy.special.digamma(counts + answers.prior) - totals
+        return answers.posterior(rates, scipy.special.digamma(answers.sizes(truth) + 1))
 
     return _iterate(task, step)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import digamma
+import scipy
 
 from topicloom.algebra import draw
 from topicloom.arrays import Floats, normalised
@@ -47,7 +47,12 @@ def mbcc(task: Task) -> Estimate:
 
 def _expected(counts: Floats) -> Floats:
     """exp E[log p] of Dirichlet rows."""
-    return np.asarray(np.exp(digamma(counts) - digamma(counts.sum(axis=-1, keepdims=True))))
+    return np.asarray(
+        np.exp(
+            scipy.special.digamma(counts)
+            - scipy.special.digamma(counts.sum(axis=-1, keepdims=True))
+        )
+    )
 
 
 def ibcc(task: Task) -> Estimate:

@@ -1,7 +1,7 @@
 """Averaging proportions (Augustin 2020, sections 3.1, 3.2 and 4.4.3)."""
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from topicloom.arrays import Floats, normalised
 from topicloom.crowd.judgments import Estimate, Judgments
@@ -21,13 +21,15 @@ def linear(task: Task) -> Estimate:
 
 
 def product_rule(task: Task) -> Estimate:
-    return Estimate(softmax(_logarithms(task).tally(), axis=1))
+    return Estimate(scipy.special.softmax(_logarithms(task).tally(), axis=1))
 
 
 def logarithmic(task: Task) -> Estimate:
     judgments, weights = task.judgments, task.weights
     weights = weights / judgments.per_item(weights)[judgments.items]
-    return Estimate(softmax(_logarithms(task).tally(weights), axis=1), weights=weights)
+    return Estimate(
+        scipy.special.softmax(_logarithms(task).tally(weights), axis=1), weights=weights
+    )
 
 
 def _logarithms(task: Task) -> Judgments:

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
+import scipy
 
 from topicloom.algebra import Report, blocks
 from topicloom.arrays import Array, Bools, Floats, Ints, Sparse, largest, normalised
@@ -71,7 +70,7 @@ def _kept(evidence: Floats, belief: Floats, usual: Floats) -> float:
     likelihoods = _chances(evidence)
     surprise = max(0.0, float(np.log(usual @ likelihoods) - np.log(belief @ likelihoods)))
     said = _KEEP_BY_BEST * evidence.max() + _KEEP_BY_BELIEVED * (belief @ evidence)
-    return float(expit(_KEEP + said + _KEEP_BY_SURPRISE * surprise))
+    return float(scipy.special.expit(_KEEP + said + _KEEP_BY_SURPRISE * surprise))
 
 
 class ArticleModel:
@@ -132,7 +131,10 @@ class ArticleModel:
 
     def judged(self, followed: Followed) -> tuple[Ints, Floats, Bools]:
         """The articles, the chance that each is the right one, and whether the best fits."""
-        best, shares = expit(_signs(followed) @ self._calibration)[:, None], followed.shares
+        best, shares = (
+            scipy.special.expit(_signs(followed) @ self._calibration)[:, None],
+            followed.shares,
+        )
         # The others share most of what the best one leaves, and never overtake it.
         rest = np.minimum(_RUNNERS_UP * (1 - best) * normalised(shares[:, 1:] ** 0.4), 0.9 * best)
         fits = followed.support >= _FITS + _FITS_BY_COUNT * np.log(len(self._index))
@@ -140,7 +142,7 @@ class ArticleModel:
 
 
 def _signs(followed: Followed) -> Floats:
-    sure = logit(followed.shares[:, 0].astype(float).clip(0.001, 0.999))
+    sure = scipy.special.logit(followed.shares[:, 0].astype(float).clip(0.001, 0.999))
     return np.stack([sure, np.log(followed.support.clip(min=0.5)), np.ones(len(sure))], axis=1)
 
 
@@ -153,4 +155,4 @@ def calibrate(followed: Followed, known: Ints) -> Array:
         misfit = np.logaddexp(0, -sides * (signs @ weights)).sum()
         return float(misfit + 10 * ((weights - _CALIBRATION) ** 2).sum())
 
-    return np.asarray(minimize(loss, _CALIBRATION).x)
+    return np.asarray(scipy.optimize.minimize(loss, _CALIBRATION).x)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import prod
 
 import numpy as np
-from scipy.special import expit, softmax
+import scipy
 
 from topicloom.algebra import Report
 from topicloom.arrays import Array, Floats, Ints, Sparse
@@ -47,7 +47,7 @@ class Network:
 
     def _step(self, read: Floats, state: Floats) -> tuple[Floats, ...]:
         recalled = state @ self.recurrent
-        gates = expit(read[:, :-UNITS] + recalled[:, :-UNITS])
+        gates = scipy.special.expit(read[:, :-UNITS] + recalled[:, :-UNITS])
         reset, keep, past = gates[:, :UNITS], gates[:, UNITS:], recalled[:, -UNITS:]
         new = np.tanh(read[:, -UNITS:] + reset * past)
         return new + keep * (state - new), state, reset, keep, past, new
@@ -82,7 +82,10 @@ class Network:
             state = trace[-1][0]
         kept = _mask(rng, (len(rows), UNITS), _DROPOUT)
         states = np.vstack([each[0] for each in trace]) * kept
-        chances, count = softmax(states @ self.output + self.bias, axis=1), len(self.bias)
+        chances, count = (
+            scipy.special.softmax(states @ self.output + self.bias, axis=1),
+            len(self.bias),
+        )
         wanted = (1 - _SMOOTHING) * np.eye(count)[classes[rows]] + _SMOOTHING / count
         share = (weights[rows] / weights[rows].sum())[:, None]
         errors = ((chances - wanted) * share).astype(joined.dtype)

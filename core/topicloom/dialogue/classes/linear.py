@@ -1,7 +1,7 @@
 """Ridge regression on each turn, and a forward filter over the dialogue. One label is enough."""
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from topicloom.algebra import summing
 from topicloom.arrays import Floats, Ints, normalised
@@ -38,7 +38,7 @@ def transitions(classes: Ints, starts: Ints, count: int) -> Floats:
 
 def filtered(scores: Floats, starts: Ints, moves: Floats, carried: Floats | None = None) -> Floats:
     """Each turn's chances, given that turn and those before it."""
-    evidence, result = softmax(scores, axis=1) + 1e-9, np.empty_like(scores)
+    evidence, result = scipy.special.softmax(scores, axis=1) + 1e-9, np.empty_like(scores)
     belief = None if carried is None else carried[None]
     for rows in steps(starts[:-1], np.diff(starts)):
         expected = moves[-1] if belief is None else belief[: len(rows)] @ moves[:-1]

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+import scipy
 
 from topicloom.algebra import Report, part_of, unit
 from topicloom.arrays import Array, Floats, Ints, Sparse, largest, positions
@@ -53,7 +52,7 @@ def learn(
         state["networks"], scores = _networks(
             inputs, pieces, piece_folds, members, known, rng, report
         )
-        opinions.append(log_softmax(scores, axis=1))
+        opinions.append(scipy.special.log_softmax(scores, axis=1))
     state["trust"] = _trust([each[held] for each in opinions], labels[held])
     return state
 
@@ -121,10 +120,16 @@ def _trust(opinions: Sequence[Floats], labels: Ints) -> Floats:
     usual = np.full(len(opinions), 0.6)
 
     def loss(powers: Floats) -> float:
-        fit = log_softmax(stacked @ powers, axis=1)[rows, labels].sum() if len(rows) else 0
+        fit = (
+            scipy.special.log_softmax(stacked @ powers, axis=1)[rows, labels].sum()
+            if len(rows)
+            else 0
+        )
         return float(20 * ((powers - usual) ** 2).sum() - fit)
 
-    return np.asarray(minimize(loss, usual, bounds=[(0.05, 4)] * len(usual)).x, np.float32)
+    return np.asarray(
+        scipy.optimize.minimize(loss, usual, bounds=[(0.05, 4)] * len(usual)).x, np.float32
+    )
 
 
 class ClassModel:
@@ -149,4 +154,4 @@ class ClassModel:
                 )
                 total += state["trust"][1] / len(states) * own
                 onward.append(after)
-        return softmax(total, axis=1), onward
+        return scipy.special.softmax(total, axis=1), onward

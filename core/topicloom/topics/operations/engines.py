@@ -54,7 +54,13 @@ class Engine(Protocol):
 
 
 def material_for(shelf: Shelf, basis: Basis, job: Job) -> Material:
-    return shelf.keep("material", basis, lambda: gather(shelf.store, basis, job), job)
+    def make() -> Material:
+        # Telling the language takes half a second, so a run of the same texts remembers it.
+        last = shelf.current()
+        known = last and Basis(**last.summary["basis"]) == basis and last.summary.get("languages")
+        return gather(shelf.store, basis, job, known or None)
+
+    return shelf.keep("material", basis, make, job)
 
 
 def engine_for(shelf: Shelf, basis: Basis, settings: Settings, seed: int, job: Job) -> Engine:

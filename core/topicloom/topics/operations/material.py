@@ -100,11 +100,11 @@ def read_texts(store: Store, basis: Basis, job: Job) -> tuple[Ints, list[str]]:
     return np.array(numbers), contents
 
 
-def gather(store: Store, basis: Basis, job: Job) -> Material:
+def gather(store: Store, basis: Basis, job: Job, languages: list[str] | None = None) -> Material:
     numbers, contents = read_texts(store, basis, job)
     for row, text in enumerate(contents):
         if row % 500 == 0:
             job.progress("Reading texts", row / len(contents))
         contents[row] = basis.cleaning.read(text)
-    corpus = prepare(contents, basis.stop_word_edits, job)
+    corpus = prepare(contents, basis.stop_word_edits, job, languages)
     return Material(basis, numbers, contents, originals_of(contents), corpus)

@@ -99,6 +99,7 @@ def save(
     summary = outcome.facts | {
         "basis": asdict(material.basis),
         "words_digest": material.digest,
+        "languages": material.corpus.languages,
         "encoder": engine.encoder,
         "model_ids": ids,
         "used_ids": sorted(used | set(ids)),
