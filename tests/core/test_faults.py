@@ -122,6 +122,17 @@ def test_a_vanished_file_refuses_answers_and_can_be_saved_again(project, tmp_pat
         assert [each.id_b for each in copy.answers()] == ["t2"]
 
 
+def test_closing_a_vanished_project_leaves_a_backup(project):
+    project.label_pair("t1", "t2", same=True)
+    project.backups.make()
+    project.label_pair("t1", "t3", same=True)
+    project.path.unlink()
+    project.close()
+    newest = project.backups.of(project.path)[0]
+    with Project(project.backups.restore(project.path, newest)) as restored:
+        assert len(restored.answers()) == 2
+
+
 def test_backups_roll_and_restore_a_destroyed_project(project):
     folder = Path(f"{project.path}.backups")
     project.backups.make().rename(folder / "2020-01-01 00.00.00 before upgrade.topicloom")

@@ -76,3 +76,26 @@ def test_questions_are_imported_and_non_answers_edited(user, tmp_path):
     user.dialog.answers.setCurrentRow(0)
     user.press("Space", "Return")
     assert user.project.cleaning.short_answers() == [("meh", 6, True)]
+
+
+def test_selected_texts_take_several_codes_which_then_merge(coder):
+    coder.press("Ctrl+1", "Shift+Down")
+    coder.window.acts["give_code"].trigger()
+    coder.settle()
+    coder.type("be+ga+")
+    coder.press("Return")
+    assert counts(coder) == {"Alpha": 0, "Beta": 2, "Gamma": 2}
+    assert coder.desk.texts.reader.note.text() == "Coded by a person: Beta; Gamma"
+    coder.press("Ctrl+5", "Ctrl+Tab", "Down", "Ctrl+J", "Return")
+    assert counts(coder) == {"Alpha": 2, "Gamma": 2}
+    coder.window.acts["code_texts"].trigger()
+    coder.settle()
+    assert coder.desk.texts.model.numbers.tolist() == [1, 2]
+
+
+def test_a_topic_is_kept_as_a_code(fitted):
+    fitted.press("Ctrl+2")
+    fitted.window.acts["keep_as_code"].trigger()
+    fitted.settle()
+    assert list(counts(fitted)) == [fitted.desk.current.list.current.name]
+    assert not fitted.window.acts["keep_as_code"].isEnabled()
