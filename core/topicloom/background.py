@@ -1,7 +1,9 @@
 """Calls that cannot be interrupted, run so that the job which waits for them can be."""
 
+import multiprocessing
 import threading
 from collections.abc import Callable
+from concurrent import futures
 from concurrent.futures import Future, wait
 from functools import partial
 from importlib import import_module
@@ -9,6 +11,8 @@ from importlib import import_module
 from topicloom.errors import TopicloomError
 
 _EXTRAS = {"torch": "PyTorch", "gensim": "gensim", "distributed": "Dask"}
+# Spawning imports the main module again, which a script may not be written for.
+MAY_SPAWN = threading.Event()
 
 
 def start[Result](call: Callable[[], Result], daemon: bool = False) -> Future[Result]:
@@ -31,6 +35,14 @@ def wait_for[Result](future: Future[Result], meanwhile: Callable[[], None]) -> R
         meanwhile()
         if done:
             return future.result()
+
+
+def apart[Result](call: Callable[[], Result]) -> Result:
+    """A call that holds the interpreter's lock for long, and so would freeze a window."""
+    if not MAY_SPAWN.is_set():
+        return call()
+    with futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(call).result()
 
 
 def preload(module: str, meanwhile: Callable[[], None]) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from topicloom.background import MAY_SPAWN
 from topicloom.version import __version__
 from topicloom_gui import theme
 from topicloom_gui.window import Window
@@ -18,6 +19,7 @@ from topicloom_resources import ICON
 
 
 def prepare(app: QApplication) -> None:
+    MAY_SPAWN.set()
     app.setOrganizationName("Topicloom")
     app.setApplicationName("Topicloom")
     app.setDesktopFileName("topicloom")

@@ -2,6 +2,7 @@
 
 Each cell is a new process on its own copy of the project. A command's time includes its start-up.
 The window runs the same call as a job with the feature's panel open, until that has caught up.
+It refits by itself after an edit, so that time counts under the edit, and none under Refit.
 """
 
 import csv
@@ -52,8 +53,8 @@ FEATURES = {
     ),
     "Measure a run": (
         "models",
-        "compare p --quick",
-        lambda p, **j: p.models.compare(quick=True, **j),
+        "compare p",
+        lambda p, **j: p.models.compare(**j),
     ),
     "Search settings": (
         "models",
@@ -99,7 +100,7 @@ def write_inputs(texts, labels):
     pairs = [rng.sample(rows, 2) for _ in range(100)]
     tables = {
         "texts": ["id text group code", *((*row, row[2] * (row[0] % 97 == 0)) for row in rows)],
-        "some": ["id text group", *rows[::10]],
+        "some": ["id text", *((n, f"Also: {text}") for n, text, _ in rows[::10])],
         "pairs": ["id_a id_b same", *((a[0], b[0], int(a[2] == b[2])) for a, b in pairs)],
         "turns": ["dialogue speaker text class", *((n // 16, "AB"[n % 2], *r) for n, *r in rows)],
         "labels": ["item annotator label"],

@@ -32,6 +32,7 @@ _REMINDED = Weights(5.2, 8.7, 0.065, 1.7, 0.75, 0.84, 35, 1.1, -1.5)
 _CLOSE, _WHOLE = 0.25, 0.99
 _KEEP, _KEEP_BY_BEST, _KEEP_BY_BELIEVED, _KEEP_BY_SURPRISE = 2.2, -0.07, -0.3, -1.95
 _CORRECTION = 6
+_RAREST, _BOOST = 8.0, 1.25  # The weights suit collections whose rarest word has an IDF of 8.
 _RECALL, _PLENTY = 0.6, 6.0  # So that a subject stops fitting two or three turns after it is left.
 _FITS, _FITS_BY_COUNT = 1.35, 0.12  # Among more articles, one matches better by chance.
 _CALIBRATION = np.array([0.3, 0.35, -0.62])
@@ -60,6 +61,11 @@ def _evidence(matches: Matches, weights: Weights) -> Floats:
     return evidence
 
 
+def _word_boost(articles: int) -> float:
+    """Among few articles no word is rare, so BM25 is small, though chance matches are fewer."""
+    return float(max(1, _RAREST / np.log1p(articles / 1.5)) ** _BOOST)
+
+
 def _chances(scores: Floats) -> Floats:
     # The floor keeps clear of denormal numbers, which are slow.
     return normalised(np.exp(np.maximum(scores - scores.max(), -30)))
@@ -78,7 +84,8 @@ class ArticleModel:
         self, index: Index, memory: Memory | None = None, calibration: Floats = _CALIBRATION
     ) -> None:
         self._index, self._memory, self._calibration = index, memory, calibration
-        self._weights = _REMINDED if memory else _ALONE
+        weights = _REMINDED if memory else _ALONE
+        self._weights = weights._replace(words=weights.words * _word_boost(len(index)))
 
     def _prior(self, dialogue: str) -> Floats:
         weights, prior = self._weights, self._weights.fame * self._index.fame

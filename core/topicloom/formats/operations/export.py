@@ -1,6 +1,7 @@
 """The tables that leave a project."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicloom.arrays import Ints
+from topicloom.background import apart
 from topicloom.cells import ABSENT
 from topicloom.drafts import replacing
 from topicloom.errors import TopicloomError
@@ -52,7 +54,7 @@ def write_picture(store: Store, path: Path, svg: str) -> None:
     if path.suffix.lower() == ".png":
         from resvg_py import svg_to_bytes
 
-        content = svg_to_bytes(svg, zoom=2)
+        content = apart(partial(svg_to_bytes, svg, zoom=2))
     write_bytes(store, path, content)
 
 
