@@ -43,8 +43,9 @@ class Tally:
 
     @cached_property
     def _rest(self) -> Ints:
-        """The run's rows that only the model has read."""
-        if (run := self.run) is None:
+        """The run's rows that only the model has read, if it has heard of the codes."""
+        run = self.run
+        if run is None or not any(code.topic in self._columns for code in self.coded.book):
             return np.zeros(0, np.int64)
         return np.flatnonzero(~np.isin(run.numbers, list(self.coded.given)) & (run.columns >= 0))
 
@@ -82,7 +83,8 @@ class Tally:
         given, by_model = self.coded.given, sum(each.by_model for each in self.counts)
         total = len(given) + len(self._rest)
         uncoded = total - by_model - sum(map(bool, given.values()))
-        said = [f"People coded {counted(len(given), 'text')}, and the model {by_model:,}."]
+        model = f", and the model {by_model:,}" if len(self._rest) else ""
+        said = [f"People coded {counted(len(given), 'text')}{model}."]
         if uncoded:
             said.append(f"No code fits {uncoded:,} of {total:,} ({percent(uncoded / total)}).")
         if disputed := len(self.coded.disputed):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
+    QAbstractScrollArea,
     QBoxLayout,
     QComboBox,
     QFormLayout,
@@ -267,3 +268,8 @@ class Empty(QWidget):
         self.setFocusProxy(self.button)
         middle = stack(self.title, self.purpose, row(None, self.button, None), gap=14)
         self.setLayout(stack(None, row(None, middle, None), None))
+
+
+def width_inside(view: QAbstractScrollArea) -> int:
+    """With room for its scroll bar, which may only appear once the rows have been measured."""
+    return view.width() - 2 * view.frameWidth() - view.verticalScrollBar().sizeHint().width()

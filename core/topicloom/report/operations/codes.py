@@ -14,7 +14,8 @@ from topicloom.wording import counted
 
 def sections(shelf: Shelf, methods: Methods, job: Job) -> Iterator[Section]:
     tally, crowd = Codebook(shelf).tally(job), Crowd(shelf)
-    if not (book := tally.coded.book):
+    book = tally.coded.book
+    if not any(each.share for each in tally.counts):
         return
     ranked = sorted(zip(book, tally.counts, strict=True), key=lambda each: -each[1].share)
     about = "A range runs from the texts that the model is sure of to all that it thinks possible."

@@ -35,7 +35,7 @@ class People(RoundView):
         self.name, self.verdict = label(role="title", wrap=True), label(wrap=True)
         self.matrix, self.kappas = Matrix(), label(role="muted", wrap=True)
         self._about_matrix = label(
-            "Rows are the consensus, and columns what they said.", "muted", True
+            "Rows are the consensus, and columns what they said, in percent.", "muted", True
         )
         self._tools = {name: ActionButton(actions[name]) for name in ("leave_out", "count_again")}
         details = stack(

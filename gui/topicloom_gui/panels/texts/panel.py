@@ -34,6 +34,7 @@ from topicloom_gui.widgets.basic import (
     row,
     stack,
     table,
+    width_inside,
 )
 from topicloom_gui.workspace import Workspace
 
@@ -269,7 +270,7 @@ class TextsPanel(Panel):
         self._sized_for = situation
         widths = {ID: 62} | ({TOPIC: 175, CONFIDENCE: 84} if has_topics else {})
         extra = dict.fromkeys(range(CONFIDENCE + 1, self.model.columnCount()), 96)
-        room = self.table.width() - 18 - sum(widths.values())
+        room = width_inside(self.table) - sum(widths.values())
         beside = max(0, min(len(extra), (room - 420) // 96))
         for column in (TOPIC, CONFIDENCE):
             self.table.setColumnHidden(column, not has_topics)

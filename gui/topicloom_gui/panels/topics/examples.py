@@ -18,7 +18,7 @@ from topicloom.topics.run import Run, Topic
 from topicloom.wording import one_line
 from topicloom_gui import theme
 from topicloom_gui.widgets.badges import draw_badge
-from topicloom_gui.widgets.basic import Index, card, label, row, tooltip, wrapping
+from topicloom_gui.widgets.basic import Index, card, label, row, tooltip, width_inside, wrapping
 from topicloom_gui.workspace import Workspace
 
 _RIVAL = Qt.ItemDataRole.UserRole
@@ -32,7 +32,7 @@ class _Paragraph(QStyledItemDelegate):
 
     def _text_box(self, index: Index) -> QRect:
         left = 34 if index.data(_RIVAL) else 4
-        room = QRect(left, 7, self._view.viewport().width() - left - 6, 10_000)
+        room = QRect(left, 7, width_inside(self._view) - left - 6, 10_000)
         room.setHeight(self._view.fontMetrics().boundingRect(room, _WRAPPED, index.data()).height())
         return room
 
