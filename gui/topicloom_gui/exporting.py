@@ -15,6 +15,7 @@ from topicloom_gui.dialogs.picker import Picker
 from topicloom_gui.organising import opener
 from topicloom_gui.panels.base import Handlers
 from topicloom_gui.panels.dialogues.panel import DialoguesPanel
+from topicloom_gui.panels.map.panel import MapPanel
 from topicloom_gui.panels.rounds.base import RoundPanel
 from topicloom_gui.workspace import Workspace
 
@@ -51,6 +52,8 @@ class Exports:
         if "turns" in kinds:
             found.setdefault("export_texts", found["export_turns"])
         found["save_chart"] = partial(saving_charts.ask, self._window, workspace)
+        if desk and isinstance(desk.shown, MapPanel) and "map" in kinds:
+            found["save_chart"] = found["export_map"]
         if workspace.run:
             found["export_shares"] = self._ask_shares
         if (

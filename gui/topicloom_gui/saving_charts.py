@@ -22,7 +22,7 @@ def ask(window: QWidget, workspace: Workspace) -> None:
         c.accessibleName(): c for c in window.findChildren(Chart) if c.isVisible() and c.height()
     }
     if not charts:
-        workspace.said.emit("There is no chart here. The map exports from its own menu.")
+        workspace.said.emit("There is no chart here.")
     elif len(charts) == 1:
         ask_where(window, workspace, *charts.values())
     else:

@@ -131,8 +131,16 @@ class Workspace(QObject):
             self.refitting = None
             self._catch_up()
 
+        def done(run: Run | bool) -> None:
+            if isinstance(run, Run) and abs(len(run.topics) - before) > 2:
+                self.said.emit(f"The answers suggest {len(run.topics)} topics, not {before}.")
+
+        before = len(self.run.topics)
         self.refitting = self.runner.start(
-            "Updating topics", lambda job: project.needs_refit and project.refit(job), ended=ended
+            "Updating topics",
+            lambda job: project.needs_refit and project.refit(job),
+            done,
+            ended=ended,
         )
 
     def fit(self, model: str, settings: dict[str, Any]) -> None:

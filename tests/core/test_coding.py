@@ -221,11 +221,14 @@ def test_merged_codes_keep_every_text_and_part_again(coded):
     for _ in range(2):
         coded.undo()
     assert {each.name: each.by_people for each in book.counts()} == before
+    book.merge("Pets", "Weather")
+    assert book.add("weather").definition == "rain"
+    assert book.counts()[-1].by_people == before["Weather"]
     with pytest.raises(TopicloomError, match="two different"):
         book.merge("Pets", "pets")
 
 
-def test_a_split_vote_is_exported_as_disputed_until_it_is_settled(coded, tmp_path):
+def test_a_split_vote_is_exported_as_tied_until_it_is_settled(coded, tmp_path):
     for name in THEMES:
         coded.codebook.add(name)
     round = coded.codebook.new_round(count=1)
@@ -240,7 +243,7 @@ def test_a_split_vote_is_exported_as_disputed_until_it_is_settled(coded, tmp_pat
         assert text["codes"] == row["codes"]
         return row["codes"], text["coded_by"], row["state"]
 
-    assert states() == ("Pets; Money", "disputed", "disputed")
+    assert states() == ("Pets; Money", "tied", "tied")
     coded.crowd.settle(round, item, ["Weather"])
     assert states() == ("Weather", "person", "settled")
 
@@ -260,3 +263,15 @@ def test_codes_that_fit_every_served_text_leave_few_other_topics(empty, tmp_path
     covered = sum(each.share for each in empty.codebook.counts())
     empty.fit(topics=12)
     assert covered > 1.5 * sum(each.share for each in empty.codebook.counts())
+
+
+def test_a_text_that_no_code_fits_leaves_its_codes_topic(coded):
+    coded.fit(topics=3, codes="code")
+    coded.codebook.assign("Pets20", [])
+    run = coded.refit()
+    topic = run.topic(run.assignments[run.row_of(coded.text("Pets20").number)])
+    assert topic.name not in ("Pets", "Money")
+    sizes = {topic.name: topic.size for topic in run.topics}
+    assert all(sizes[c.name] == c.by_people + c.by_model for c in coded.codebook.counts())
+    with pytest.raises(TopicloomError, match="has coded"):
+        coded.move_texts(["Pets20"], coded.codebook.codes()[0].topic)

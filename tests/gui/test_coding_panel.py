@@ -86,6 +86,10 @@ def test_selected_texts_take_several_codes_which_then_merge(coder):
     coder.press("Return")
     assert counts(coder) == {"Alpha": 0, "Beta": 2, "Gamma": 2}
     assert coder.desk.texts.reader.note.text() == "Coded by a person: Beta; Gamma"
+    coder.window.acts["give_code"].trigger()
+    coder.settle()
+    coder.press("Return")
+    assert counts(coder) == {"Alpha": 0, "Beta": 2, "Gamma": 2}
     coder.press("Ctrl+5", "Ctrl+Tab", "Down", "Ctrl+J", "Return")
     assert counts(coder) == {"Alpha": 2, "Gamma": 2}
     coder.window.acts["code_texts"].trigger()

@@ -224,7 +224,7 @@ def _show_person(found: Consensus, name: str) -> None:
 @click.argument("answer", nargs=-1)
 @round_option
 def settle(path: Path, item: str, answer: tuple[str, ...], round: str | None) -> None:
-    """Give an item its known answer: a label, or CATEGORY=SHARE for each.
+    """Give an item its known answer: a label, codes, or CATEGORY=SHARE for each part of a pie.
 
     Leave the answer out to take it back.
     """
@@ -232,7 +232,7 @@ def settle(path: Path, item: str, answer: tuple[str, ...], round: str | None) ->
         found = project.crowd.review(round).round
         given: Any = " ".join(answer) or None
         if answer and found.kind == CODES:
-            given = list(answer)
+            given = [name.strip() for each in answer for name in each.split(";") if name.strip()]
         if answer and found.kind == "proportions":
             try:
                 given = {each.rpartition("=")[0]: float(each.rpartition("=")[2]) for each in answer}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -25,6 +25,13 @@ def mixed[Each](ordinary: list[Each], known: list[Each], rng: np.random.Generato
     return found + ordinary[len(known) * step :]
 
 
+class Standing(NamedTuple):
+    """An item's codes, as exports and models take them."""
+
+    codes: list[str]
+    state: str  # "agreed", "majority", "tied" or "settled". Empty if it has no trusted coder.
+
+
 @dataclass(frozen=True, eq=False)
 class Review:
     """A round's consensus, beside what the model said when the round was made."""
@@ -33,6 +40,7 @@ class Review:
     items: list[Item]
     consensus: Consensus
     model: Floats | None = field(repr=False)
+    standing: list[Standing] = field(default_factory=list, repr=False)  # In a round of coding.
 
     @cached_property
     def judged(self) -> Bools:

@@ -118,7 +118,9 @@ def stage(store: Store, record: Record, arrays: dict[str, Array], job: Job) -> t
             if size >= _PART_BYTES:
                 batches.append([])
                 size = 0
-            batches[-1].append((run_id, name, part, file.getbuffer()[start : start + _PART_BYTES]))
+            batches[-1].append(
+                (run_id, name, part, memoryview(file.getvalue())[start : start + _PART_BYTES])
+            )
             size += len(batches[-1][-1][-1])
     doing = _STORING.get(record.model, "Storing topics")
     for done, batch in enumerate(batches):

@@ -21,7 +21,11 @@ class Coded:
     book: list[Code]
     given: dict[int, list[int]]  # For a text's number, its codes' topics. Empty where none fits.
     served: frozenset[int] = frozenset()  # Coded in rounds, where "no code fits" is on offer.
-    disputed: frozenset[int] = frozenset()
+    tied: frozenset[int] = frozenset()  # Some code stands without a majority.
+
+    def names(self, topics: list[int]) -> list[str]:
+        named = {code.topic: code.name for code in self.book}
+        return [named[topic] for topic in topics if topic in named]
 
     @property
     def implied_topics(self) -> int | None:
@@ -83,10 +87,12 @@ class Tally:
         given, by_model = self.coded.given, sum(each.by_model for each in self.counts)
         total = len(given) + len(self._rest)
         uncoded = total - by_model - sum(map(bool, given.values()))
-        model = f", and the model {by_model:,}" if len(self._rest) else ""
-        said = [f"People coded {counted(len(given), 'text')}{model}."]
+        model = f", and the model coded {by_model:,} more" if len(self._rest) else ""
+        said = [f"People read {counted(len(given), 'text')}{model}."]
         if uncoded:
-            said.append(f"No code fits {uncoded:,} of {total:,} ({percent(uncoded / total)}).")
-        if disputed := len(self.coded.disputed):
-            said.append(f"Coders are split on {disputed:,}.")
+            said.append(
+                f"In all, no code fits {uncoded:,} of {total:,} ({percent(uncoded / total)})."
+            )
+        if tied := len(self.coded.tied):
+            said.append(f"Coders are tied on {tied:,}.")
         return " ".join(said)

@@ -64,34 +64,44 @@ class Picker(Dialog):
 
 
 class CodesPicker(Picker):
-    """Enter gives the marked code alone. Once some are ticked, it gives those."""
+    """Enter gives the marked code alone, unless it is ticked or the ticks have been changed."""
 
     def __init__(
         self, parent: QWidget, question: str, names: Sequence[str],
-        take: Callable[[list[str]], object], first: Sequence[str] = (),
+        take: Callable[[list[str]], object], given: Sequence[str] = (),
     ) -> None:  # fmt: skip
-        self.ticked: list[str] = []
-        super().__init__(
-            parent, question, names, lambda name: take(self.ticked or [name] * bool(name)), first,
-            NO_CODE,
-        )  # fmt: skip
-        self._layout.insertWidget(
-            3, label("For several, tick each: click its box, or press +.", "muted")
-        )
+        self.ticked, self._is_changed = list(given), False
+        super().__init__(parent, question, names, lambda _: take(self.chosen), given)
+        hint = label("For several, tick each: click its box, or press +.", "muted")
+        self._layout.insertWidget(3, hint)
         self.found.itemChanged.connect(self._tick)
+        self.found.currentRowChanged.connect(self._label)
         self.search.installEventFilter(self)
+
+    @property
+    def chosen(self) -> list[str]:
+        marked = item.data(_NAME) if (item := self.found.currentItem()) else ""
+        return self.ticked if self._is_changed or marked in self.ticked else [marked] * bool(marked)
 
     def _list(self, typed: str) -> None:
         with QSignalBlocker(self.found):
             super()._list(typed)
             for item in map(self.found.item, range(self.found.count())):
-                if name := item.data(_NAME):
-                    item.setCheckState(_STATES[name in self.ticked])
+                item.setCheckState(_STATES[item.data(_NAME) in self.ticked])
+            if typed.casefold() in NO_CODE.casefold():
+                QListWidgetItem(NO_CODE, self.found).setData(_NAME, "")
+        self.found.setCurrentRow(0)
+        self.ok.setEnabled(self.found.count() > 0)
+        self._label()
 
     def _tick(self, item: QListWidgetItem) -> None:
         name, is_ticked = item.data(_NAME), item.checkState() == _STATES[True]
         self.ticked = [each for each in self.ticked if each != name] + [name] * is_ticked
-        self.ok.setText(f"Give {counted(len(self.ticked), 'code')}" if self.ticked else "Choose")
+        self._is_changed = True
+        self._label()
+
+    def _label(self) -> None:
+        self.ok.setText(f"Give {counted(len(self.chosen), 'code') if self.chosen else 'no code'}")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from topicloom.crowd.rounds import Review
 from topicloom.crowd.settings import PROPORTIONS, STUDY
-from topicloom.records import CODES, NO_CODE
+from topicloom.records import CODES
 from topicloom_gui.dialogs.base import Dialog
 from topicloom_gui.dialogs.picker import CodesPicker, Picker
 from topicloom_gui.widgets.basic import card, label, row
@@ -34,8 +34,8 @@ def settling(
             return
         names, first = found.consensus.categories, list(filter(None, [found.consensus.labels[at]]))
         if found.round.kind == CODES:
-            first = [each for each in first if each != NO_CODE]
-            CodesPicker(parent, "The right codes are:", names[:-1], settle, first).open()
+            given = found.standing[at].codes
+            CodesPicker(parent, "The right codes are:", names[:-1], settle, given).open()
         else:
             Picker(parent, "The right answer is:", names, settle, first).open()
 

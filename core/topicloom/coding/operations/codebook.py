@@ -48,7 +48,7 @@ def write(store: Store, drafts: Iterable[Code], undo_label: str | None) -> list[
     require_editable(store)
     used, active, made = codes.used_ids(store), codes.listed(store), list[Code]()
     names = {each.topic: each.name for each in active}
-    earlier = {key(each.name): each.topic for each in codes.listed(store, removed=True)}
+    earlier = {key(each.name): each for each in codes.listed(store, removed=True)}
     for draft in drafts:
         examples = list(filter(None, as_texts(draft.examples)))
         words = (draft.definition or "".join(examples[:1])).split()
@@ -60,10 +60,13 @@ def write(store: Store, drafts: Iterable[Code], undo_label: str | None) -> list[
             raise TopicloomError(
                 f"“{name}” cannot name a code: “;” parts several codes in exports."
             )
-        topic = draft.topic or earlier.get(key(name)) or free_id(used)
+        old = draft if draft.topic else earlier.get(key(name), draft)
+        topic = old.topic or free_id(used)
         used.add(topic)
         names[topic] = name
-        made.append(Code(topic, name, draft.definition.strip(), examples))
+        new = Code(topic, name, draft.definition.strip(), examples)
+        is_bare_return = old is not draft and not (new.definition or examples)
+        made.append(replace(old, name=name) if is_bare_return else new)
         if len(names) > MOST_TOPICS:
             raise TopicloomError(
                 f"A codebook can have {MOST_TOPICS} codes. Check that these are codes."

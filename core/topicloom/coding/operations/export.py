@@ -58,6 +58,6 @@ def with_codes(shelf: Shelf, scores: Scores | None, job: Job) -> Scores | None:
             topics = coded.given.get(number, own[:1])
             given = "; ".join(names[t] for t in topics if t in names)
             who = "person" if number in coded.given or number in moved else "model" * bool(given)
-            yield [*own[:3], given, "disputed" if number in coded.disputed else who, *own[3:]]
+            yield [*own[:3], given, "tied" if number in coded.tied else who, *own[3:]]
 
     return Scores([*columns[:3], "codes", "coded_by", *columns[3:]], cells(), count)

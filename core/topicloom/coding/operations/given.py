@@ -7,6 +7,7 @@ from dataclasses import replace
 from topicloom.coding.operations import codebook
 from topicloom.crowd.consensus import Consensus
 from topicloom.crowd.operations import sheets
+from topicloom.crowd.rounds import Standing
 from topicloom.crowd.settings import Settings
 from topicloom.errors import TopicloomError
 from topicloom.jobs import Job
@@ -63,7 +64,7 @@ def _untrusted(store: Store, round: Round, items: list[StoredItem]) -> set[str]:
 
 def _in_rounds(store: Store) -> Coded:
     """A code stands if half of a text's trusted coders gave it, unless the text is settled."""
-    settled, found, disputed = dict[int, list[int]](), {}, set()
+    settled, found, tied = dict[int, list[int]](), {}, set()
     said: dict[int, dict[str, list[int]]] = defaultdict(dict)
     for round in rounds.listed(store):
         if round.kind == CODES:
@@ -75,11 +76,11 @@ def _in_rounds(store: Store) -> Coded:
                     said[numbers[each.item]][each.annotator] = each.value
     for number, answers in said.items():
         votes = Counter(code for value in answers.values() for code in value or [0])
-        needed = min(len(answers) / 2, most := max(votes.values()))
+        needed = min(len(answers) / 2, max(votes.values()))
         found[number] = [code for code, count in votes.most_common() if code and count >= needed]
-        if most <= len(answers) / 2 and number not in settled:
-            disputed.add(number)
-    return Coded([], found | settled, frozenset(found), frozenset(disputed))
+        if needed in votes.values() and number not in settled:
+            tied.add(number)
+    return Coded([], found | settled, frozenset(found), frozenset(tied))
 
 
 def coded(shelf: Shelf, column: str | None, job: Job) -> Coded:
@@ -101,3 +102,15 @@ def coded(shelf: Shelf, column: str | None, job: Job) -> Coded:
     return replace(
         judged, book=book, given={n: own for n, (own, all) in kept.items() if own or not all}
     )
+
+
+def standing(shelf: Shelf, items: list[StoredItem], consensus: Consensus) -> list[Standing]:
+    found, differing = coded(shelf, None, Job()), set(consensus.disputed)
+
+    def of(at: int, item: StoredItem) -> Standing:
+        if (topics := found.given.get(item.text or 0)) is None:
+            return Standing([], "")
+        state = "tied" if item.text in found.tied else "majority" if at in differing else "agreed"
+        return Standing(found.names(topics), state if item.known is None else "settled")
+
+    return [of(at, item) for at, item in enumerate(items)]

@@ -2,19 +2,15 @@
 
 from typing import Any
 
-from topicloom.coding.operations import given
 from topicloom.crowd.operations import bare, judging, sheets
 from topicloom.crowd.operations.bare import Table
 from topicloom.crowd.rounds import Review
 from topicloom.crowd.scores import Findings
 from topicloom.crowd.settings import PROPORTIONS
 from topicloom.formats.operations.export import beside
-from topicloom.jobs import Job
-from topicloom.records import CODES, Interval, Item, Round
+from topicloom.records import CODES, Interval, Round
 from topicloom.store import rounds
 from topicloom.store.database import Store
-from topicloom.store.rounds import StoredItem
-from topicloom.topics.operations.shelf import Shelf
 
 
 def judgment_table(store: Store, round: Round) -> Table:
@@ -42,23 +38,14 @@ def judgment_table(store: Store, round: Round) -> Table:
     )
 
 
-def consensus_table(shelf: Shelf, review: Review) -> Table:
+def consensus_table(review: Review) -> Table:
     """A round of coding also gives the codes that stand, after its coders' shares."""
     columns, rows = bare.consensus_table(review.consensus)
     if review.round.kind != CODES:
         return columns, rows
-    coded, items = given.coded(shelf, None, Job()), rounds.items(shelf.store, review.round.id)
-    names = {code.topic: code.name for code in coded.book}
-
-    def cells(item: StoredItem, shown: Item) -> list[Any]:
-        topics = coded.given.get(item.text or 0)
-        state = "disputed" if item.text in coded.disputed else "agreed" * (topics is not None)
-        named = "; ".join(names[topic] for topic in topics or [])
-        return [named, state if item.known is None else "settled", shown.text]
-
     return beside(columns, ["codes", "state", "text"]), (
-        [*row, *cells(item, shown)]
-        for row, item, shown in zip(rows, items, review.items, strict=True)
+        [*row, "; ".join(found.codes), found.state, item.text]
+        for row, found, item in zip(rows, review.standing, review.items, strict=True)
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from topicloom.coding.operations import serving
+from topicloom.coding.operations import given, serving
 from topicloom.crowd.consensus import Consensus
 from topicloom.crowd.operations import bare, export, judging, making, pair_votes, sheets, studying
 from topicloom.crowd.rounds import Review
@@ -16,7 +16,7 @@ from topicloom.formats.operations.export import write
 from topicloom.formats.reading import File, full_path
 from topicloom.jobs import Job
 from topicloom.options import SEED
-from topicloom.records import ROUND_EXPORTS, Category, Exported, Item, Round, annotator_name
+from topicloom.records import CODES, ROUND_EXPORTS, Category, Exported, Item, Round, annotator_name
 from topicloom.store import answers, people, rounds, texts
 from topicloom.topics.operations import pairs
 from topicloom.topics.operations.shelf import Shelf
@@ -53,8 +53,8 @@ class Crowd:
     ) -> Round:
         """Of proportions. With no categories, the current topics are frozen as those."""
         folder, seed = full_path(pictures) if pictures else None, SEED.checked(seed)
-        given = name, categories, count, ids, folder, seed
-        return self._made(making.proportions(self._shelf, *given, job or Job()))
+        asked = name, categories, count, ids, folder, seed
+        return self._made(making.proportions(self._shelf, *asked, job or Job()))
 
     def new_study(
         self,
@@ -66,8 +66,8 @@ class Crowd:
         seed: int = 0,
         job: Job | None = None,
     ) -> Round:
-        given = name, task, runs, shown, count, SEED.checked(seed)
-        return self._made(studying.create(self._shelf, *given, job or Job()))
+        asked = name, task, runs, shown, count, SEED.checked(seed)
+        return self._made(studying.create(self._shelf, *asked, job or Job()))
 
     def rename_round(self, round: Which, name: str) -> None:
         found = self.round(round)
@@ -166,7 +166,9 @@ class Crowd:
             sheet, shown = sheets.of_round(store, found, items), judging.shown(store, found, items)
             if items and "model" in items[0].details:
                 model = sheet.spread(np.array([item.details["model"] for item in items]))
-        return Review(found, shown, Consensus(sheet, method, chosen, job or Job()), model)
+        consensus = Consensus(sheet, method, chosen, job or Job())
+        standing = given.standing(self._shelf, items, consensus) if found.kind == CODES else []
+        return Review(found, shown, consensus, model, standing)
 
     def findings(self, study: Which = None) -> Findings:
         return studying.findings(self._store, self.round(study))
@@ -185,7 +187,7 @@ class Crowd:
         elif kind == "study":
             columns, rows = export.study_table(self.findings(round))
         elif kind == "consensus":
-            columns, rows = export.consensus_table(self._shelf, self.review(round, method, job))
+            columns, rows = export.consensus_table(self.review(round, method, job))
         else:
             columns, rows = bare.annotator_table(self.consensus(round, method, job))
         write(self._store, full_path(path), columns, listed := list(rows))

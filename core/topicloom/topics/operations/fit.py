@@ -142,7 +142,7 @@ def _run(shelf: Shelf, record: runs.Record, last: Stored | None, job: Job) -> Ru
             "seconds": round(spent + time.monotonic() - began, 2),
         },
         evidence=evidence,
-        coded=coded.given,
+        coded=coded,
     )
     return saving.save(shelf, engine, record, outcome, last, "Find topics", job)
 

@@ -18,6 +18,7 @@ from topicloom.topics.operations.engines import Engine
 from topicloom.topics.operations.shelf import Shelf
 from topicloom.topics.operations.stored import Stored, evidence_arrays, packed, state_arrays
 from topicloom.topics.run import Run, Topic
+from topicloom.topics.tally import Coded
 
 _SAME_NAME_OVERLAP = 0.7
 _WORDS = 12
@@ -33,7 +34,7 @@ class Outcome:
     facts: dict[str, Any]
     also: Callable[[Any], None] | None = None  # Writes that belong to the same undo step.
     evidence: Evidence | None = None  # Kept, so that the fit can be repeated.
-    coded: dict[int, list[int]] = field(default_factory=dict)  # People's own topics for texts.
+    coded: Coded = field(default_factory=lambda: Coded([], {}))
 
 
 def save(
@@ -73,15 +74,18 @@ def save(
     by_text[own_rows < 0] = 1
     shown = shares.astype(np.float32)
     # By text and not by row: people may code two identical texts differently.
-    places = positions(material.numbers, np.array(list(outcome.coded), np.int64))
-    for place, own in zip(places.tolist(), outcome.coded.values(), strict=True):
-        if place >= 0 and (given := [order.index(id) for id in own if id in ids]):
-            by_text[place], columns[place] = (
-                packed(normalised(np.isin(range(count), given) * 1.0)),
-                given[0],
-            )
-            if own_rows[place] >= 0:
-                shown[own_rows[place]] = by_text[place]
+    places = positions(material.numbers, np.array(list(outcome.coded.given), np.int64))
+    is_found = ~np.isin(order, [code.topic for code in outcome.coded.book])
+    for place, own in zip(places.tolist(), outcome.coded.given.values(), strict=True):
+        given = [order.index(id) for id in own if id in ids]
+        if place < 0 or not (given or (not own and own_rows[place] >= 0 and is_found.any())):
+            continue
+        # A text that no code fits keeps only its shares of the found topics.
+        weights = np.isin(range(count), given) * 1.0 if given else (by_text[place] + 1.0) * is_found
+        by_text[place] = packed(normalised(weights))
+        columns[place] = given[0] if given else weights.argmax()
+        if own_rows[place] >= 0:
+            shown[own_rows[place]] = by_text[place]
     topics, similarity = _topics(engine, shown, columns, order, kept_names, names)
     arrays: dict[str, Array] = {
         "numbers": material.numbers.astype(np.uint32),

@@ -121,9 +121,11 @@ def move(shelf: Shelf, text_ids: Sequence[str], topic_id: int, job: Job) -> Run:
             f"The text “{text_ids[int(rows.argmin())]}” has nothing that the model can read, or is "
             "newer than the topics. Leave it out, or fit again first."
         )
-    coded = given.coded(shelf, draft.run.settings.get("codes"), job).given
+    coded = given.coded(shelf, draft.run.settings.get("codes"), job)
+    is_code = topic.id in [code.topic for code in coded.book]
     for id, number in zip(text_ids, numbers.tolist(), strict=True):
-        if coded.get(number) and topic.id not in coded[number]:
+        own = coded.given.get(number)
+        if own is not None and (own or is_code) and topic.id not in own:
             raise TopicloomError(
                 f"Someone has coded the text “{id}”. Change its code instead: "
                 f"right-click it in Texts, or use “codes --give”."
@@ -173,7 +175,7 @@ class _Draft:
             facts={key: last.summary[key] for key in ("answers", "doubted")}
             | {"generation": last.summary["generation"] + 1},
             also=steering.change(self._anchored, self.anchors, self.renamed),
-            coded=given.coded(self._shelf, old.settings.get("codes"), self._job).given,
+            coded=given.coded(self._shelf, old.settings.get("codes"), self._job),
         )
         record = runs.Record(old.model, old.settings, old.seed)
         return saving.save(self._shelf, self.engine, record, outcome, last, undo_label, self._job)

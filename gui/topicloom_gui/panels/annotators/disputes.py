@@ -31,6 +31,8 @@ class Disputes(ItemList):
         note = f"{counted(len(consensus.disputed), 'item')} in dispute, the worst first."
         if not consensus.disputed:
             note = "Nothing is in dispute." if (consensus.counts > 1).any() else "No shared items."
+        if self.settled.isChecked():
+            note = f"{counted(len(known), 'item')} settled."
         self.note.setText(note + " A settled item becomes a known answer." * (kind != STUDY))
         for each in self._sides:
             each.setVisible(kind == PAIRS)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 from topicloom.crowd.rounds import Review
 from topicloom.crowd.settings import PROPORTIONS
 from topicloom.project import Project
+from topicloom.records import NO_CODE
 from topicloom.wording import percent
 from topicloom_gui.widgets.badges import Mark
 from topicloom_gui.widgets.basic import Line, Part, framed, label, row, scrolling, stack
@@ -37,6 +38,14 @@ class Comparison(QFrame):
         self._rest.setWidget(framed(stack(*parts, None, gap=10)))
 
 
+_STATES = {
+    "agreed": "The trusted coders agree on",
+    "majority": "The majority gives",
+    "tied": "There is no majority. Until you settle it, the text has",
+    "settled": "Settled as",
+}
+
+
 def _doubted(found: Review) -> set[str]:
     return {each.name for each in found.consensus.annotators if each.flagged or each.left_out}
 
@@ -50,7 +59,11 @@ def _labels(found: Review, at: int) -> list[Part]:
     for side, names in sorted(sides.items(), key=lambda each: -len(each[1])):
         heading = label(f"“{side}”, said by {len(names):,}", "heading", wrap=True)
         parts.append(stack(heading, label(", ".join(names[:60]), "muted", wrap=True), gap=2))
-    if consensus.sheet.judgments.is_known[at]:
+    if found.standing:
+        codes, state = found.standing[at]
+        if state:
+            parts.append(label(f"{_STATES[state]} “{' + '.join(codes) or NO_CODE}”.", wrap=True))
+    elif consensus.sheet.judgments.is_known[at]:
         parts.append(label(f"Settled as “{consensus.labels[at]}”.", wrap=True))
     elif consensus.labels[at] is not None:
         sure = percent(consensus.confidence[at])

@@ -65,7 +65,7 @@ class TextsPanel(Panel):
         self.chosen_only.setToolTip("Show all texts again")
         self.fit_part = button("Find topics in these…", actions["fit_part"].trigger, "link")
         self._within: dict[str, Any] = {}
-        self.total, self.reader = label(role="muted"), Reader(actions["move"])
+        self.total, self.reader = label(role="muted"), Reader(actions["move"], actions["give_code"])
         self.table, self.model = table("Texts"), TextsModel(workspace)
         self.table.setModel(self.model)
         split = QSplitter(childrenCollapsible=False, handleWidth=12)

@@ -43,14 +43,15 @@ class _Shares(QWidget):
 
 
 class Reader(QFrame):
-    def __init__(self, move: QAction) -> None:
+    def __init__(self, move: QAction, recode: QAction) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setMinimumWidth(250)
         self.body, self.shares = Reading("Text", 1.2), _Shares()
         self._id, self._cells = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.note = label(role="muted", wrap=True)
-        self._move, self.coded = ActionButton(move), Coded([], {})
+        self._move, self._recode = ActionButton(move), ActionButton(recode)
+        self.coded = Coded([], {})
         self.setLayout(
             stack(
                 self._id,
@@ -58,7 +59,7 @@ class Reader(QFrame):
                 self._cells,
                 self.shares,
                 self.note,
-                row(self._move, None),
+                row(self._move, self._recode, None),
                 margin=14,
             )
         )
@@ -79,10 +80,12 @@ class Reader(QFrame):
             best = largest(run.proportions[row], _MOST_SHARES)
             shares = [(run.topics[c], float(run.proportions[row, c])) for c in best]
         if text and (given := self.coded.given.get(text.number)) is not None:
-            names = "; ".join(code.name for code in self.coded.book if code.topic in given)
-            who = "Coders are split" if text.number in self.coded.disputed else "Coded by a person"
+            names = "; ".join(self.coded.names(given))
+            who = "Coders are tied" if text.number in self.coded.tied else "Coded by a person"
             note = f"{who}: {names or NO_CODE}"
         self.shares.show_shares(shares[:1] + [each for each in shares[1:] if each[1] >= 0.02])
         self.note.setText(note)
         self.note.setVisible(bool(note))
-        self._move.setVisible(bool(shares))
+        is_coded = text is not None and text.number in self.coded.given
+        self._move.setVisible(bool(shares) and not is_coded)
+        self._recode.setVisible(is_coded)

@@ -103,6 +103,7 @@ class TopicsPanel(Panel):
             found["keep_as_code"] = partial(self._keep, topic)
         if len(run.topics) > 2:
             found["merge"] = partial(self._merge, topic, run)
+        if len(run.topics) > 2 and topic.id not in self.list.codes:
             found["delete"] = partial(self._delete, topic)
         if self.examples.isVisible() and (texts := self.examples.chosen):
             found["move"] = partial(self.ask_to_move, [text.number for text in texts])
