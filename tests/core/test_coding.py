@@ -275,3 +275,18 @@ def test_a_text_that_no_code_fits_leaves_its_codes_topic(coded):
     assert all(sizes[c.name] == c.by_people + c.by_model for c in coded.codebook.counts())
     with pytest.raises(TopicloomError, match="has coded"):
         coded.move_texts(["Pets20"], coded.codebook.codes()[0].topic)
+
+
+@pytest.mark.parametrize("careful", [(), ("Ana", "Bo")])
+def test_careless_coders_count_only_if_nobody_is_better(coded, careful):
+    rng, names = random.Random(0), [coded.codebook.add(name).name for name in THEMES]
+    round = coded.codebook.new_round(count=60)
+    for item in coded.crowd.next_items(round):
+        for who in ("Cy", "Di"):
+            coded.crowd.judge(round, item, rng.choice(names), who)
+        for who in careful:
+            coded.crowd.judge(round, item, item.key.rstrip("0123456789"), who)
+    assert sum(each.flagged for each in coded.crowd.consensus(round).annotators) == 2
+    found = coded.codebook.given()
+    assert len(found.given) == 60
+    assert bool(found.tied) == (not careful)

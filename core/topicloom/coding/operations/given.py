@@ -59,7 +59,9 @@ def adopt(shelf: Shelf, column: str, job: Job) -> None:
 def _untrusted(store: Store, round: Round, items: list[StoredItem]) -> set[str]:
     sheet = sheets.of_round(store, round, items)
     people = Consensus(sheet, None, Settings(), Job()).annotators if sheet.people[1:] else []
-    return {each.name for each in people if each.flagged} | sheet.left_out
+    flagged = {each.name for each in people if each.flagged} | sheet.left_out
+    # Where everyone is flagged, nothing tells who is careless.
+    return flagged if set(sheet.people) - flagged else set(sheet.left_out)
 
 
 def _in_rounds(store: Store) -> Coded:
@@ -100,7 +102,7 @@ def coded(shelf: Shelf, column: str | None, job: Job) -> Coded:
         n: ([t for t in each if t in active], each) for n, each in (given | judged.given).items()
     }
     return replace(
-        judged, book=book, given={n: own for n, (own, all) in kept.items() if own or not all}
+        judged, book=book, given={n: own for n, (own, said) in kept.items() if own or not said}
     )
 
 
