@@ -81,6 +81,9 @@ def prepare_linux(testing: bool) -> None:
         install_system_packages(missing, "Qt needs some system libraries.")
     if testing and not any(map(shutil.which, BROWSERS)):
         install_system_packages({"chromium": ("chromium",) * 3}, "The tests need a browser.")
+    if testing and is_missing("libatomic.so.1"):
+        packages = {"libatomic.so.1": ("libatomic1", "libatomic", "gcc-libs")}
+        install_system_packages(packages, "The tests' browser driver needs a system library.")
 
 
 def pip(*arguments: str, quiet: bool = False) -> bool:

@@ -254,14 +254,14 @@ def test_codes_that_fit_every_served_text_leave_few_other_topics(empty, tmp_path
     words = [["".join(rng.choices("abcdefgiklmnoprt", k=7)) for _ in range(8)] for _ in range(12)]
     rows = [[f"t{n}", " ".join(rng.sample(words[n % 12], 5))] for n in range(480)]
     imported(empty, tmp_path, [["id", "text"], *rows])
-    assert len(empty.fit().topics) > 8
+    assert len(empty.fit(encoder="english").topics) > 8
     names = [empty.codebook.add(name).name for name in ("Even", "Odd")]
     round = empty.codebook.new_round()
     for n in range(36):
         empty.crowd.judge(round, f"t{n}", names[n % 2])
     assert len(empty.refit().topics) == 4
     covered = sum(each.share for each in empty.codebook.counts())
-    empty.fit(topics=12)
+    empty.fit(topics=12, encoder="english")
     assert covered > 1.5 * sum(each.share for each in empty.codebook.counts())
 
 

@@ -13,7 +13,7 @@ from topicloom_gui.actions import PANELS
 
 # These leave the project or reach outside it, or take minutes.
 AVOIDED = {"quit", "close", "sample", "open", "restore", "cluster", "paste", "measure"}
-AVOIDED |= {"system", "light", "dark", "import_folder"}
+AVOIDED |= {"system", "light", "dark", "import_folder", "save_copy"}
 KEYS = [*"120SDKU=A", "Down", "Up", "Right", "Return", "Return", "Tab", "Space", "Escape"]
 EDITED = (
     "answers", "checks", "judgments", "rounds", "items", "codes", "stop_words", "topic_names",
@@ -74,6 +74,7 @@ def test_5000_random_actions_break_nothing_and_can_be_undone(user, tmp_path, see
     while dialogs := [each for each in user.window.findChildren(QDialog) if each.isVisible()]:
         dialogs[-1].reject()
     user.settle()
+    assert user.project.path == path
     assert edits_in(path) != before
     while user.project.undo():
         pass

@@ -16,8 +16,18 @@ import full_project
 from topicloom_gui.actions import PANELS
 
 DIALOGS = {
-    "texts": ["fit", "make_map", "train", "stop_words", "cleaning", "new_code", "new_coding"],
-    "topics": ["rename", "merge", "delete", "new_round", "new_study", "share", "shortcuts"],
+    "texts": [
+        "delete",
+        "give_code",
+        "fit",
+        "make_map",
+        "train",
+        "stop_words",
+        "cleaning",
+        "new_code",
+        "new_coding",
+    ],
+    "topics": ["rename", "merge", "new_round", "new_study", "share", "shortcuts"],
     "dialogues": ["classes", "label_class"],
 }
 
