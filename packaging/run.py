@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import ctypes.util
 import hashlib
 import os
 import shlex
@@ -81,7 +82,8 @@ def prepare_linux(testing: bool) -> None:
         install_system_packages(missing, "Qt needs some system libraries.")
     if testing and not any(map(shutil.which, BROWSERS)):
         install_system_packages({"chromium": ("chromium",) * 3}, "The tests need a browser.")
-    if testing and is_missing("libatomic.so.1"):
+    # Asked of the system, because Python may carry a copy that other programs cannot see.
+    if testing and not ctypes.util.find_library("atomic"):
         packages = {"libatomic.so.1": ("libatomic1", "libatomic", "gcc-libs")}
         install_system_packages(packages, "The tests' browser driver needs a system library.")
 
