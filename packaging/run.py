@@ -2,7 +2,6 @@
 
 import argparse
 import ctypes
-import ctypes.util
 import hashlib
 import os
 import shlex
@@ -83,7 +82,8 @@ def prepare_linux(testing: bool) -> None:
     if testing and not any(map(shutil.which, BROWSERS)):
         install_system_packages({"chromium": ("chromium",) * 3}, "The tests need a browser.")
     # Asked of the system, because Python may carry a copy that other programs cannot see.
-    if testing and not ctypes.util.find_library("atomic"):
+    listed = "PATH=$PATH:/sbin ldconfig -p | grep -q libatomic.so.1"
+    if testing and not succeeds("sh", "-c", listed, quiet=True):
         packages = {"libatomic.so.1": ("libatomic1", "libatomic", "gcc-libs")}
         install_system_packages(packages, "The tests' browser driver needs a system library.")
 
